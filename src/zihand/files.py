@@ -1,0 +1,36 @@
+"""Writing files so that a failure never harms what was there."""
+
+import os
+import secrets
+from pathlib import Path
+
+from zihand.errors import OutputError
+
+
+def check_writable(path: Path) -> None:
+    """Refuse, before any long work, a path that plainly cannot be written."""
+    if path.is_dir():
+        raise OutputError(f"cannot write {path}: it is a folder")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise OutputError(f"cannot write {path}: {folder} is not a folder that you may write in")
+
+
+def write_atomically(contents: dict[Path, bytes]) -> None:
+    """Write every file in full beside its place, and only then move each into it."""
+    drafts = {path: path.with_name(f".zihand-{secrets.token_hex(6)}.tmp") for path in contents}
+    try:
+        for path, draft in drafts.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("xb") as file:
+                file.write(contents[path])
+                file.flush()
+                os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        raise OutputError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        for draft in drafts.values():
+            if draft.exists():
+                draft.unlink()

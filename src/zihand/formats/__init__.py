@@ -1,0 +1,1 @@
+"""File formats, one module each. Every reader yields `Sample`s."""

@@ -1,0 +1,47 @@
+"""Which character an image shows: by its file name, or by a line of `labels.tsv`."""
+
+import re
+import unicodedata
+
+from zihand.errors import InputError
+
+TABLE_NAME = "labels.tsv"
+
+# What people and their systems add to a name for a second copy: 永_2, 永-2, 永 (2), 永（2）, 永 - Copy, 永 - 副本.
+COPY_MARK = r"(?:[ _-]+\d+| ?[(（]\d+[)）]|[ _-]*(?:copy|副本|複製|拷贝|拷貝))*"
+CODE_POINT = r"(?:U\+|uni)([0-9A-F]{4,6})"
+
+
+def parse_label(text: str) -> str | None:
+    """The visible character that `永` or `U+6C38` stands for, or None for any other text."""
+    if match := re.fullmatch(CODE_POINT, text, re.IGNORECASE):
+        text = chr(int(match[1], 16)) if int(match[1], 16) < 0x110000 else ""
+    text = unicodedata.normalize("NFC", text)  # macOS splits accents off in names
+    return text if len(text) == 1 and text.isprintable() and not text.isspace() else None
+
+
+def label_from_name(stem: str) -> str | None:
+    """The character that a file is named for, given the name without its extension."""
+    match = re.fullmatch(rf"((?:U\+|uni)[0-9A-F]+|.){COPY_MARK}", unicodedata.normalize("NFC", stem), re.IGNORECASE)
+    return parse_label(match[1]) if match else None
+
+
+def read_table(text: str, suffixes: tuple[str, ...]) -> dict[str, str]:
+    """The label column of a `labels.tsv` by file name. Lines that name no such file are titles or headers."""
+    table: dict[str, str] = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        cells = [_unquoted(cell.strip()) for cell in line.split("\t") if cell.strip()]
+        if name := next((cell for cell in cells if cell.lower().endswith(suffixes)), None):
+            cells.remove(name)
+            name = name.replace("\\", "/")
+            label = next((cell for cell in cells if parse_label(cell)), cells[0] if cells else "")
+            if table.setdefault(name, label) != label:
+                raise InputError(f"line {number} gives {name} a second label")
+    if not any(map(parse_label, table.values())):
+        raise InputError("no line is a file name, a tab and a character")
+    return table
+
+
+def _unquoted(cell: str) -> str:
+    """Undo a spreadsheet's quoting. A lone quotation mark is a label, which the csv module would swallow."""
+    return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell

@@ -1,0 +1,14 @@
+"""Text as Chinese systems save it."""
+
+from charset_normalizer import from_bytes
+
+from zihand.errors import InputError
+
+
+def decode(data: bytes) -> str:
+    """Text from bytes in UTF-8, UTF-16, GB18030 or Big5."""
+    # A list of rare characters looks like noise in any encoding, so none is ruled out for being messy.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp950"], threshold=10).best()
+    if match is None:
+        raise InputError("its text is not UTF-8, UTF-16, GB18030 or Big5")
+    return str(match)

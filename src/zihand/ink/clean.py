@@ -1,0 +1,81 @@
+"""From a sample to its ink alone: no paper, no dust, and a known number of pixels across."""
+
+import cv2
+import numpy as np
+
+from zihand.errors import InputError
+from zihand.ink.curves import box, smooth, spaced
+from zihand.ink.field import MARGIN, Field, draw
+from zihand.ink.sample import Sample
+from zihand.numeric import Bitmap, Floats, Mask
+
+TRACE_PEN = 0.013  # the radius, in cells, given to traces, which record none: a 0.4 mm pen in a 15 mm cell
+LEAST_CONTRAST = 28  # grey levels between ink and paper; paper grain and scanner noise stay below it
+DUST = 0.7  # a blot smaller than this share of the pen's own dot is dust
+FAINT = 0.3  # a blot that nowhere gets this far from the threshold toward the ink's darkness is a smudge
+
+
+def clean_ink(sample: Sample, extent: int) -> Field:
+    """The sample's ink, about `extent` pixels on its longer side, in cell units: the frame is the unit square."""
+    frame = sample.frame
+    if isinstance(sample.ink, tuple):
+        return _drawn([(stroke - (frame.x, frame.y)) / frame.side for stroke in sample.ink if len(stroke)], extent)
+    return _scanned(sample.ink, extent).moved(1 / frame.side, -np.array([frame.x, frame.y]) / frame.side)
+
+
+def pen_radius(ink: Mask) -> float:
+    """Half the mean width of the strokes, in pixels: area over perimeter."""
+    contours, _ = cv2.findContours(ink.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    return float(ink.sum() / sum(cv2.arcLength(contour, True) + 3 for contour in contours))
+
+
+def _drawn(trace: list[Floats], extent: int) -> Field:
+    if not trace:
+        raise InputError("it is blank")
+    pixel = (box(np.concatenate(trace))[1].max() + 2 * TRACE_PEN) / extent
+    lines = [smooth(spaced(stroke, 2 * pixel), 1) for stroke in trace]
+    return draw([np.insert(line, 2, max(TRACE_PEN, pixel), axis=1) for line in lines], pixel)
+
+
+def _scanned(image: Bitmap, extent: int) -> Field:
+    level = _darkness(image)
+    kept = _without_dust(level)
+    level[(level > 0) & ~kept] = -1
+    x, y, width, height = cv2.boundingRect(kept.view(np.uint8))
+    scale = extent / max(width, height)
+    pad = int(np.ceil((MARGIN + 1) / scale)) + 2
+    padded = np.pad(level, pad, constant_values=-1)[y : y + height + 2 * pad, x : x + width + 2 * pad]
+    values = cv2.resize(padded, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
+    values = cv2.GaussianBlur(values, (0, 0), max(0.6, 0.35 * scale))  # irons out the source's pixel steps
+    if values.max() <= 0:
+        raise InputError("its lines are too fine to follow")
+    return Field(values.astype(float), np.array([x, y]) - pad + 0.5 / scale, 1 / scale)
+
+
+def _darkness(image: Bitmap) -> Floats:
+    """-1 on paper, 0 at Otsu's threshold and 1 in the ink. Paper is the shade that most of the rim has."""
+    threshold, light = cv2.threshold(image, 0, 1, cv2.THRESH_OTSU)
+    if light.all() or not light.any():
+        raise InputError("it is blank")
+    shades = [float(np.median(image[light == side])) for side in (0, 1)]
+    if shades[1] - shades[0] < LEAST_CONTRAST:
+        raise InputError("it is blank")
+    # In a two-tone image every threshold between the tones is as good, and Otsu's takes the lowest.
+    threshold = float(np.clip(threshold + 0.5, *np.interp([0.35, 0.65], [0, 1], shades)))
+    rim = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
+    ink, paper = shades if rim.mean() + light.mean() > 0.8 else shades[::-1]
+    level = (image.astype(np.float32) - threshold) / (threshold - paper)
+    return np.clip(level, -1, min(1.5, (ink - threshold) / (threshold - paper)))
+
+
+def _without_dust(level: Floats) -> Mask:
+    ink = level > 0
+    count, blots, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    areas = stats[:, cv2.CC_STAT_AREA]
+    dark = np.bincount(blots[level > FAINT * level.max()], minlength=count) > 0
+    dot = np.pi * pen_radius(ink) ** 2
+    kept = (areas >= min(DUST * dot, areas[1:].max())) & (dark | (areas > 6 * dot))
+    kept[0] = False
+    if not kept.any():
+        raise InputError("it is blank")
+    return kept[blots]

@@ -1,0 +1,1 @@
+"""What glyphs become: font files and pictures of text."""

@@ -1,0 +1,1 @@
+"""What Chinese characters are: reference strokes, parts, character sets, and how strokes lie in ink."""

@@ -1,0 +1,87 @@
+"""Find a character's strokes in a sample's ink.
+
+A fit depends on its sample alone and holds only arrays and numbers, so it can be made on any thread and be cached.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from zihand.ink.curves import length, resample
+from zihand.ink.field import Field
+from zihand.ink.skeleton import Skeleton, thin
+from zihand.ink.widths import settle
+from zihand.numeric import Floats, Ints
+from zihand.script.reference import ANCHORS, Character
+from zihand.script.register import Model, register
+from zihand.script.route import RoadMap, Routes
+
+EXTENT = 144  # pixels across the ink that a fit wants: a fine pen is then about three pixels wide
+PATH_SPACING = 0.018  # ems between the points of a stroke
+
+# Registration finds a local best, so it starts several times: (first matching radius, rise of the horizontals).
+STARTS = ((0.12, 0.0), (0.07, 0.0), (0.1, 0.25))
+BENDING = 0.25  # what a unit of the prior's energy counts for, beside the routes' costs, in choosing among starts
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A written character, stroke by stroke, moved and scaled to lie on its reference. Lengths are in ems.
+
+    strokes: the writer's line for each reference stroke, as (x, y, radius) rows.
+    joins: the rest of the ink, likewise. joined: for each join, the two strokes that it runs between.
+    anchors: the written counterpart of `Character.anchors`.
+    doubts: for each stroke, how poorly ink and reference agree: under 0.5 is good, over 1.5 is likely wrong.
+    scale, shift: a point of the cell lies at `point * scale + shift` here.
+    """
+
+    char: str
+    strokes: tuple[Floats, ...]
+    joins: tuple[Floats, ...]
+    joined: Ints
+    anchors: Floats
+    doubts: Floats
+    scale: float
+    shift: Floats
+
+
+def fit_strokes(ink: Field, character: Character) -> Fit:
+    """Thin the ink, register the reference strokes to it, route them through it and measure their widths."""
+    model, skeleton = Model(character), thin(ink)
+    centre, spread = _moments(model.points, model.masses)
+    ink_centre, ink_spread = _moments(skeleton.points[:, :2], None)
+    scale = float(np.hypot(*spread) / max(np.hypot(*ink_spread), 10 * ink.pixel))
+    shift = centre - ink_centre * scale
+    roads = RoadMap(Skeleton(skeleton.points * scale + (*shift, 0), skeleton.directions, skeleton.links))
+    stretch = np.clip(ink_spread * scale / (spread + 1e-6), 0.6, 1.6)
+
+    def attempt(coarsest: float, rise: float) -> tuple[float, list[Floats], Routes]:
+        start = (model.points - centre) * stretch @ np.array([[1, -rise], [0, 1]]) + centre
+        points, bending = register(model, roads.points, skeleton.directions, start, coarsest)
+        bent = np.split(points, model.starts[1:-1])
+        routes = roads.route(bent)
+        return routes.energy + BENDING * bending, bent, routes
+
+    _, bent, routes = min((attempt(*start) for start in STARTS), key=lambda result: result[0])
+    nodes, joins = roads.complete(routes.nodes)
+    ways = [*nodes, *(join.nodes for join in joins)]
+    edge = np.concatenate(ink.moved(scale, shift).edges())
+    paths = settle([roads.skeleton.points[way] for way in ways], edge, PATH_SPACING)
+    strokes = paths[: len(nodes)]
+    # A stroke that shrank to nothing, as a dot inside a blot does, still has the place that registration gave it.
+    lines = [own if length(own) > 0.3 * length(guess) else guess for own, guess in zip(strokes, bent, strict=True)]
+    return Fit(
+        char=character.char,
+        strokes=tuple(strokes),
+        joins=tuple(paths[len(nodes) :]),
+        joined=np.array([join[:2] for join in joins], int).reshape(-1, 2),
+        anchors=np.array([resample(line, ANCHORS)[:, :2] for line in lines]),
+        doubts=routes.costs,
+        scale=scale,
+        shift=shift,
+    )
+
+
+def _moments(points: Floats, masses: Floats | None) -> tuple[Floats, Floats]:
+    centre = np.average(points, 0, masses)
+    return centre, np.sqrt(np.average((points - centre) ** 2, 0, masses))

@@ -1,0 +1,96 @@
+"""The reference form of 9,574 characters: centre lines in writing order, and the parts that they make up.
+
+A *median* is the centre line of one stroke. A *part* is a set of strokes that recurs across characters, such as
+氵 or 青; parts nest, and the first part of a character is the whole of it. Coordinates are in ems, y down.
+`scripts/build_reference.py` packs the data.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+
+import numpy as np
+
+from zihand.ink.curves import resample
+from zihand.numeric import Floats
+
+GRID = 1024  # the packed coordinates are whole numbers on this grid
+ANCHORS = 8  # enough points to follow a stroke with three turns, few enough to compare quickly
+
+
+@dataclass(frozen=True)
+class Part:
+    """Two or more strokes of a character that belong together."""
+
+    name: str
+    strokes: tuple[int, ...]
+    parent: int  # the index of the part that holds this one; -1 for the whole character
+
+
+@dataclass(frozen=True, eq=False)
+class Character:
+    """One character's reference strokes. Each part comes before the parts within it."""
+
+    char: str
+    medians: tuple[Floats, ...]
+    parts: tuple[Part, ...]
+
+    @cached_property
+    def anchors(self) -> Floats:
+        """Evenly spaced points of each stroke, shape (strokes, ANCHORS, 2): the form in which strokes compare."""
+        return np.array([resample(median, ANCHORS) for median in self.medians])
+
+    def split(self) -> list[tuple[int, ...]]:
+        """The top-level split: the strokes of each main part, or all the strokes as one if there is none."""
+        groups = [part.strokes for part in self.parts if part.parent == 0]
+        rest = tuple(s for s in range(len(self.medians)) if not any(s in group for group in groups))
+        return sorted([*groups, rest] if rest else groups)
+
+
+class Reference(Mapping[str, Character]):
+    """All the reference characters, each unpacked when first asked for."""
+
+    def __init__(self) -> None:
+        with files(__package__).joinpath("data/reference.npz").open("rb") as file:
+            self._data = dict(np.load(file))
+        self._rows = {chr(code): row for row, code in enumerate(self._data["chars"].tolist())}
+        self._points = self._data["points"] / GRID
+        self._names = self._data["names"].tolist()
+        self._unpacked: dict[str, Character] = {}
+
+    def __getitem__(self, char: str) -> Character:
+        if char not in self._unpacked:
+            self._unpacked[char] = self._unpack(char)
+        return self._unpacked[char]
+
+    def __contains__(self, char: object) -> bool:
+        return char in self._rows
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def frequency(self, char: str) -> float:
+        """The character's share of running text. A traditional form has the share of its simplified one."""
+        return float(self._data["frequencies"][self._rows[char]])
+
+    def _unpack(self, char: str) -> Character:
+        data, row = self._data, self._rows[char]
+        first, last = data["stroke_starts"][row : row + 2]
+        starts = data["point_starts"][first : last + 1].tolist()
+        medians = tuple(self._points[starts[s] : starts[s + 1]] for s in range(last - first))
+        first, last = data["part_starts"][row : row + 2]
+        parts = tuple(
+            Part(self._names[name], tuple(s for s in range(len(medians)) if mask >> s & 1), parent)
+            for name, mask, parent in data["parts"][first:last].tolist()
+        )
+        return Character(char, medians, parts)
+
+
+@cache
+def reference() -> Reference:
+    """The reference characters, loaded once."""
+    return Reference()
