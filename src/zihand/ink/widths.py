@@ -39,10 +39,11 @@ def _step(points: Floats, starts: Ints, edge: Floats, spacing: float) -> None:
                 nearest, gap = i, distance - points[i, 2]
         radius = points[nearest, 2]
         if gap < radius + spacing:
+            distance = max(gap + radius, 1e-9)
             # Between two points the track is straight, so an edge there is nearer to it than to either disc.
             gap -= math.sqrt(radius**2 + spacing**2 / 12) - radius
             for axis in range(2):
-                pulls[nearest, axis] += gap * (edge[e, axis] - points[nearest, axis]) / max(gap + radius, 1e-6)
+                pulls[nearest, axis] += gap * (edge[e, axis] - points[nearest, axis]) / distance
             pulls[nearest, 2] += gap
             pulls[nearest, 3] += 1
     for path in range(len(starts) - 1):

@@ -3,13 +3,15 @@
 A fit depends on its sample alone and holds only arrays and numbers, so it can be made on any thread and be cached.
 """
 
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from zihand.ink.curves import length, resample
 from zihand.ink.field import Field
-from zihand.ink.skeleton import Skeleton, thin
+from zihand.ink.skeleton import Skeleton, chains, thin
 from zihand.ink.widths import settle
 from zihand.numeric import Floats, Ints
 from zihand.script.reference import ANCHORS, Character
@@ -32,6 +34,7 @@ class Fit:
     joins: the rest of the ink, likewise. joined: for each join, the two strokes that it runs between.
     anchors: the written counterpart of `Character.anchors`.
     doubts: for each stroke, how poorly ink and reference agree: under 0.5 is good, over 1.5 is likely wrong.
+    pen: the mean radius.
     scale, shift: a point of the cell lies at `point * scale + shift` here.
     """
 
@@ -41,6 +44,7 @@ class Fit:
     joined: Ints
     anchors: Floats
     doubts: Floats
+    pen: float
     scale: float
     shift: Floats
 
@@ -77,9 +81,33 @@ def fit_strokes(ink: Field, character: Character) -> Fit:
         joined=np.array([join[:2] for join in joins], int).reshape(-1, 2),
         anchors=np.array([resample(line, ANCHORS)[:, :2] for line in lines]),
         doubts=routes.costs,
+        pen=float(np.concatenate(paths)[:, 2].mean()),
         scale=scale,
         shift=shift,
     )
+
+
+def free_strokes(ink: Field) -> list[Floats]:
+    """Pen paths for a character with no reference: the skeleton's branches, from the top left."""
+    skeleton = thin(ink)
+    lone = np.setdiff1d(np.arange(len(skeleton.points)), skeleton.links)[:, None]
+    branches = [skeleton.points[nodes] for nodes in (*chains(skeleton.links.tolist()), *lone)]
+    paths = settle(branches, np.concatenate(ink.edges()), 3 * ink.pixel)
+    paths = [path if path[0, :2].sum() <= path[-1, :2].sum() else path[::-1].copy() for path in paths]
+    return sorted(paths, key=lambda path: path[0, :2].sum())
+
+
+def pen_path(strokes: Sequence[Floats], joins: Iterable[tuple[int, Floats]]) -> list[Floats]:
+    """Strokes in order, each followed by the joins that leave it. The pen stays down where it was not lifted."""
+    lines = sorted([*enumerate(strokes), *joins], key=lambda numbered: numbered[0])
+    runs = [[lines[0][1]]]
+    for _, line in lines[1:]:
+        x, y, radius = runs[-1][-1][-1].tolist()
+        if math.hypot(line[0, 0] - x, line[0, 1] - y) < min(radius, PATH_SPACING):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return [np.concatenate(run) for run in runs]
 
 
 def _moments(points: Floats, masses: Floats | None) -> tuple[Floats, Floats]:

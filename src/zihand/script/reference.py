@@ -9,11 +9,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 
 from zihand.ink.curves import resample
-from zihand.numeric import Floats
+from zihand.numeric import Floats, Ints, starts_of
 
 GRID = 1024  # the packed coordinates are whole numbers on this grid
 ANCHORS = 8  # enough points to follow a stroke with three turns, few enough to compare quickly
@@ -48,6 +49,16 @@ class Character:
         return sorted([*groups, rest] if rest else groups)
 
 
+class PartTable(NamedTuple):
+    """Every part of every character, a row each, for work on the whole script at once."""
+
+    characters: Ints  # the character's place in the reference
+    kinds: Ints  # equal for parts with the same name and number of strokes
+    sizes: Ints  # the number of strokes
+    low: Floats  # the corners of the part's box
+    high: Floats
+
+
 class Reference(Mapping[str, Character]):
     """All the reference characters, each unpacked when first asked for."""
 
@@ -76,6 +87,20 @@ class Reference(Mapping[str, Character]):
     def frequency(self, char: str) -> float:
         """The character's share of running text. A traditional form has the share of its simplified one."""
         return float(self._data["frequencies"][self._rows[char]])
+
+    def part_table(self) -> PartTable:
+        """All the parts, without unpacking any character."""
+        data = self._data
+        characters = np.repeat(np.arange(len(self)), np.diff(data["part_starts"]))
+        names, masks, _ = data["parts"].T
+        parts, strokes = np.nonzero(masks[:, None] >> np.arange(int(masks.max()).bit_length()) & 1)
+        strokes = strokes + data["stroke_starts"][characters[parts]]
+        sizes = np.bincount(parts)
+        low, high = (
+            bound.reduceat(bound.reduceat(self._points, data["point_starts"][:-1])[strokes], starts_of(sizes)[:-1])
+            for bound in (np.minimum, np.maximum)
+        )
+        return PartTable(characters, names * (sizes.max() + 1) + sizes, sizes, low, high)
 
     def _unpack(self, char: str) -> Character:
         data, row = self._data, self._rows[char]

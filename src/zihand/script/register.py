@@ -24,7 +24,7 @@ PART_SHIFT, PART_STRETCH = 0.02, 0.12
 STROKE_SHIFT, STROKE_STRETCH, STROKE_BEND = 0.012, 0.15, 0.01
 BEND_REACH = 0.12
 
-STIFFNESS = 2.0  # how much the prior counts against the matches; lower follows the ink more and keeps the form less
+STIFFNESS = 3.0  # how much the prior counts against the matches; lower follows the ink more and keeps the form less
 ACROSS = 3.0  # the cost, in log weight, of matching lines that run at right angles
 SLACK = 0.02  # the weight of matching nothing, which lets strokes be left out and joins be added
 

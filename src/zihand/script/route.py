@@ -18,10 +18,10 @@ from zihand.numeric import Floats, Ints, compiled
 
 REACH = 0.13  # ems within which a model point looks for ink
 # Costs for each model point. A distance given here is the one that costs 1.
-DRIFT = 0.07  # away from where registration put the point
+DRIFT = 0.09  # away from where registration put the point
 SHEAR = 0.045  # between a step of the model and the same step in the ink
 ACROSS = 1.0  # for ink that runs at right angles to the stroke
-GAP = 2.5  # for crossing bare paper
+GAP = 3.5  # for crossing bare paper
 SHARED = 1.2  # for ink that another stroke has taken
 UNEXPLAINED = 18.0  # for each em of ink that no stroke takes
 OVERSHOOT = 0.14  # ems that a stroke may run straight on to meet another

@@ -1,0 +1,80 @@
+"""Set written pieces where the writer would put them, giving a new character's pen path."""
+
+import math
+
+import numpy as np
+
+from zihand.engines.parts.library import Piece, moments
+from zihand.ink.curves import resample, smooth, spaced
+from zihand.numeric import Floats, compiled
+from zihand.script.fit import PATH_SPACING, pen_path
+from zihand.script.reference import ANCHORS, Character, reference
+
+PULL = 0.5  # how far a piece is drawn from its written shape to the expected one: more is tidier, less is livelier
+REACH = 0.07  # ems over which that pull is smoothed, so that strokes which touch stay touching
+UNLIKE = 2.0  # a written stroke that costs more than this is too unlike the one wanted
+
+
+def compose(character: Character, expected: Floats, pieces: list[Piece]) -> list[Floats]:
+    """The pen path, as (x, y, radius) rows. Radii are in units of the writer's pen."""
+    strokes: dict[int, Floats] = {}
+    joins: list[tuple[int, Floats]] = []
+    for piece in pieces:
+        fit, targets = piece.fit, dict(zip(piece.written.tolist(), piece.strokes.tolist(), strict=True))
+        printed = character.anchors[piece.strokes]
+        if len(targets) == 1 and piece.cost > UNLIKE:
+            lines, sources = [_reference_stroke(character, piece)], (printed, printed)
+            pull, tied = 1.0, []
+        else:
+            tied = [(a, join) for (a, b), join in zip(fit.joined.tolist(), fit.joins, strict=True) if {a, b} <= {*targets}]
+            lines = [*(fit.strokes[stroke] for stroke in targets), *(join for _, join in tied)]
+            pull, sources = PULL, (fit.anchors[piece.written], reference()[fit.char].anchors[piece.written])
+        points = _placed(np.concatenate(lines), *sources, expected[piece.strokes], printed, pull, fit.pen)
+        at = 0
+        for k, line in enumerate(lines):
+            placed, at = points[at : at + len(line)], at + len(line)
+            if k < len(targets):
+                strokes[piece.strokes[k]] = placed
+            else:
+                joins.append((targets[tied[k - len(targets)][0]], placed))
+    return pen_path([strokes[stroke] for stroke in range(len(strokes))], joins)
+
+
+def _reference_stroke(character: Character, piece: Piece) -> Floats:
+    """The reference's own line, with the widths of the nearest written stroke."""
+    line = smooth(spaced(character.medians[piece.strokes[0]], PATH_SPACING, 3), 2)
+    return np.column_stack([line, resample(piece.fit.strokes[piece.written[0]], len(line))[:, 2]])
+
+
+@compiled
+def _placed(
+    points: Floats, written: Floats, was: Floats, expected: Floats, printed: Floats, pull: float, pen: float
+) -> Floats:
+    """Stretch a piece's points into the expected place, then bend them.
+
+    `written` and `was` are the piece's anchors in the sample and in the sample's reference; `expected` and `printed`
+    are the same for the new character. The bend blends two moves: all the way to the expected shape, and by just as
+    much as the two references differ, which leaves the writer's own departure from print whole.
+    """
+    x, y, across, down = moments(written)
+    to_x, to_y, to_across, to_down = moments(expected)
+    was_x, was_y, was_across, was_down = moments(was)
+    is_x, is_y, is_across, is_down = moments(printed)
+    knots = np.empty((len(written) * ANCHORS, 4))  # where each anchor lands, and its further move
+    for i in range(len(knots)):
+        s, k = i // ANCHORS, i % ANCHORS
+        knots[i, 0] = to_x + (written[s, k, 0] - x) * to_across / across
+        knots[i, 1] = to_y + (written[s, k, 1] - y) * to_down / down
+        change_x = ((printed[s, k, 0] - is_x) / is_across - (was[s, k, 0] - was_x) / was_across) * to_across
+        change_y = ((printed[s, k, 1] - is_y) / is_down - (was[s, k, 1] - was_y) / was_down) * to_down
+        knots[i, 2] = pull * (expected[s, k, 0] - knots[i, 0]) + (1 - pull) * change_x
+        knots[i, 3] = pull * (expected[s, k, 1] - knots[i, 1]) + (1 - pull) * change_y
+    out = np.empty_like(points)
+    for p in range(len(points)):
+        px, py = to_x + (points[p, 0] - x) * to_across / across, to_y + (points[p, 1] - y) * to_down / down
+        total, dx, dy = 1e-3, 0.0, 0.0
+        for i in range(len(knots)):
+            weight = math.exp(-((px - knots[i, 0]) ** 2 + (py - knots[i, 1]) ** 2) / (2 * REACH**2))
+            total, dx, dy = total + weight, dx + weight * knots[i, 2], dy + weight * knots[i, 3]
+        out[p, 0], out[p, 1], out[p, 2] = px + dx / total, py + dy / total, points[p, 2] / pen
+    return out

@@ -1,0 +1,39 @@
+"""What the parts engine takes from one sample."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from zihand.errors import InputError
+from zihand.ink.clean import clean_ink
+from zihand.ink.glyph import Glyph
+from zihand.ink.outline import trace
+from zihand.ink.sample import Sample
+from zihand.script.fit import EXTENT, Fit, fit_strokes, free_strokes, pen_path
+from zihand.script.reference import reference
+
+OUTLINE_EXTENT = 200  # pixels across the ink when it is outlined: finer than a fit needs, to keep a brush's edge
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """`glyph` is the sample as written, with its cell as the em box. `fit` needs reference strokes."""
+
+    glyph: Glyph
+    fit: Fit | None
+    source: str
+
+
+def study(sample: Sample) -> Lesson:
+    """Outline a sample's ink and find its strokes."""
+    if sample.label is None:
+        raise InputError("nothing says which character it is: name it like 永.png or U+6C38.png, or list it in labels.tsv")
+    contours, ink = trace(clean_ink(sample, OUTLINE_EXTENT)), clean_ink(sample, EXTENT)
+    if not contours:
+        raise InputError("it is blank")
+    if sample.label not in reference():
+        return Lesson(Glyph(sample.label, contours, tuple(free_strokes(ink))), None, sample.source)
+    fit = fit_strokes(ink, reference()[sample.label])
+    path = pen_path(fit.strokes, zip(fit.joined[:, 0].tolist(), fit.joins, strict=True))
+    strokes = tuple((stroke - np.append(fit.shift, 0)) / fit.scale for stroke in path)
+    return Lesson(Glyph(sample.label, contours, strokes), fit, sample.source)

@@ -1,0 +1,189 @@
+"""Every run of strokes that the writer has written, and the choice among them for a new character.
+
+Strokes are taken in *part order*, in which every part is a run. A run can stand in for another when their reference
+shapes agree, whatever their names: the 十 inside 古 will do for the one inside 早. Covering a character with written
+runs at least cost is a shortest-path problem. Long runs are preferred, as they keep the writer's joins and spacing.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from zihand.ink.curves import length
+from zihand.numeric import Floats, Ints, compiled, starts_of
+from zihand.script.fit import Fit
+from zihand.script.reference import ANCHORS, Character, reference
+
+LONGEST = 16  # strokes in a run
+THINNEST = 0.3  # a run's least spread across, as a share of its whole spread, so that flat ones stretch sanely
+
+# Costs for each stroke of a run.
+WRONG_SHAPE = 2.0  # the reference shapes differ
+UNUSUAL = 0.6  # the written shape is not what the writer would be expected to do here
+STRETCHED = 0.6  # it must change size
+MOVED = 0.5  # it comes from elsewhere in the character
+DOUBTFUL = 0.3  # the stroke fitted its ink poorly
+DOUBTFUL_SAMPLE = 0.1  # so did the others of its sample
+VARIETY = 0.03  # chance, so that one written part does not serve everywhere
+# Costs for a run.
+SEAM = 0.5  # for each run used
+BROKEN_PART = 0.3  # for each part that the run takes only some of, here or in its sample
+CUT_JOIN = 0.5  # for each em of ink that tied it to its neighbours, and may have been its own
+INNER_JOIN = 0.0  # for each em of ink within it that is no stroke
+HOPELESS = 1.5  # a stroke's mean cost beyond which a run is not used
+
+
+class Piece(NamedTuple):
+    """Written strokes chosen to stand for strokes of a new character. `cost` is the mean for a stroke."""
+
+    strokes: Ints
+    fit: Fit
+    written: Ints
+    cost: float
+
+
+class Library:
+    """The runs of a writer's fits, ready to be searched."""
+
+    def __init__(self, fits: Sequence[Fit]) -> None:
+        self._fits = fits
+        characters = [reference()[fit.char] for fit in fits]
+        orders, broken = zip(*map(_part_order, characters), strict=True)
+        self._firsts = starts_of([len(order) for order in orders])
+        self._orders = np.concatenate(orders)
+        printed = np.concatenate([c.anchors[order] for c, order in zip(characters, orders, strict=True)])
+        written = np.concatenate([fit.anchors[order] for fit, order in zip(fits, orders, strict=True)])
+
+        runs = np.concatenate(list(map(_runs, fits, orders, broken, self._firsts)))
+        runs = runs[np.argsort(runs[:, 1], kind="stable")]
+        self._starts, sizes, self._costs = runs[:, 0].astype(np.int64), runs[:, 1].astype(np.int64), runs[:, 2].copy()
+        self._by_size = np.searchsorted(sizes, np.arange(LONGEST + 2))
+        self._rows = starts_of(sizes)
+        self._shapes = np.empty((self._rows[-1], 2, 2 * ANCHORS), np.float32)
+        self._frames = np.empty((len(runs), 5))
+        _describe_all(printed, written, self._starts, self._rows, self._shapes, self._frames)
+        self._chance = np.random.default_rng(0).random(2 * len(runs))
+
+    def cover(self, character: Character, expected: Floats, rng: np.random.Generator) -> list[Piece]:
+        """The cheapest written runs that together give each stroke of the character once."""
+        order, broken = _part_order(character)
+        offset = rng.integers(len(self._costs))
+        chance = self._chance[offset : offset + len(self._costs)]
+        index = self._by_size, self._rows, self._shapes, self._frames, self._costs, chance
+        lengths, chosen, costs = _cheapest(character.anchors[order], expected[order], broken, *index)
+        pieces, stop = [], len(order)
+        while stop:
+            size, start = lengths[stop], self._starts[chosen[stop]]
+            fit = self._fits[np.searchsorted(self._firsts, start, "right") - 1]
+            pieces.append(Piece(order[stop - size : stop], fit, self._orders[start : start + size], costs[stop] / size))
+            stop -= size
+        return pieces[::-1]
+
+
+def _part_order(character: Character) -> tuple[Ints, Ints]:
+    """The strokes in part order; and, at [start, stop], how many parts that run takes only some of."""
+    count = len(character.medians)
+    ancestry: list[list[int]] = [[] for _ in range(count)]
+    for part in character.parts:
+        for stroke in part.strokes:
+            ancestry[stroke].append(part.strokes[0])
+    order = sorted(range(count), key=lambda stroke: [*ancestry[stroke], stroke])
+    broken = np.zeros((count + 1, count + 1), np.int64)
+    for part in character.parts[1:]:
+        start = min(map(order.index, part.strokes))
+        stop = start + len(part.strokes)
+        broken[:start, start + 1 : stop] += 1
+        broken[start + 1 : stop, stop + 1 :] += 1
+    return np.array(order), broken
+
+
+def _runs(fit: Fit, order: Ints, broken: Ints, first: int) -> Floats:
+    """A row for each run of a fit: its first stroke in the library, its size, and what it costs wherever it is used."""
+    starts, stops = np.triu_indices(len(order) + 1, 1)
+    starts, stops = starts[stops - starts <= LONGEST], stops[stops - starts <= LONGEST]
+    places = np.argsort(order)
+    inside = (starts[:, None] <= places) & (places < stops[:, None])
+    ends_inside, joins = inside[:, fit.joined].sum(2), np.array([length(join) for join in fit.joins])
+    costs = inside @ (DOUBTFUL * fit.doubts + DOUBTFUL_SAMPLE * fit.doubts.mean()) + BROKEN_PART * broken[starts, stops]
+    costs += CUT_JOIN * (ends_inside == 1) @ joins + INNER_JOIN * (ends_inside == 2) @ joins
+    return np.column_stack([first + starts, stops - starts, costs])
+
+
+@compiled
+def moments(anchors: Floats) -> tuple[float, float, float, float]:
+    """The centre (x, y) of strokes' anchors, and their spread (across, down)."""
+    x = y = xx = yy = 0.0
+    for stroke in range(len(anchors)):
+        for k in range(ANCHORS):
+            px, py = anchors[stroke, k, 0], anchors[stroke, k, 1]
+            x, y, xx, yy = x + px, y + py, xx + px * px, yy + py * py
+    count = len(anchors) * ANCHORS
+    x, y = x / count, y / count
+    xx, yy = xx / count - x * x, yy / count - y * y
+    floor = THINNEST**2 * (xx + yy) + 1e-4
+    return x, y, math.sqrt(xx + floor), math.sqrt(yy + floor)
+
+
+@compiled
+def _describe(printed: Floats, written: Floats, shapes: Floats, frame: Floats) -> None:
+    """Fill in a run's shapes, printed and written, at unit spread; and its frame: centre, log spreads and size."""
+    for kind in range(2):
+        anchors = written if kind else printed
+        x, y, across, down = moments(anchors)
+        for stroke in range(len(anchors)):
+            for k in range(ANCHORS):
+                shapes[stroke, kind, 2 * k] = (anchors[stroke, k, 0] - x) / across
+                shapes[stroke, kind, 2 * k + 1] = (anchors[stroke, k, 1] - y) / down
+        frame[0], frame[1], frame[2], frame[3] = x, y, math.log(across), math.log(down)
+        frame[4] = math.sqrt(across * down)
+
+
+@compiled
+def _describe_all(printed: Floats, written: Floats, starts: Ints, rows: Ints, shapes: Floats, frames: Floats) -> None:
+    for run in range(len(starts)):
+        start, stop = starts[run], starts[run] + rows[run + 1] - rows[run]
+        _describe(printed[start:stop], written[start:stop], shapes[rows[run] : rows[run + 1]], frames[run])
+
+
+@compiled
+def _cheapest(
+    printed: Floats,
+    expected: Floats,
+    broken: Ints,
+    by_size: Ints,
+    rows: Ints,
+    shapes: Floats,
+    frames: Floats,
+    costs: Floats,
+    chance: Floats,
+) -> tuple[Ints, Ints, Floats]:
+    """For each count of leading strokes, the last run of their cheapest cover: its size, its index and its cost."""
+    count = len(printed)
+    sizes, chosen, paid = np.zeros(count + 1, np.int64), np.zeros(count + 1, np.int64), np.zeros(count + 1)
+    totals, shape, frame = np.zeros(count + 1), np.empty((LONGEST, 2, 2 * ANCHORS), np.float32), np.empty(5)
+    for stop in range(1, count + 1):
+        totals[stop] = 1e18
+        for size in range(1, min(stop, LONGEST) + 1):
+            start = stop - size
+            before = totals[start] + SEAM + BROKEN_PART * broken[start, stop]
+            bound = min(totals[stop] - before, HOPELESS * size if size > 1 else 1e18)
+            _describe(printed[start:stop], expected[start:stop], shape, frame)
+            weight = frame[4] / 0.15 / ANCHORS  # the same flaw shows more in a larger run
+            for run in range(by_size[size], by_size[size + 1]):
+                moved = (frames[run, 0] - frame[0]) ** 2 + (frames[run, 1] - frame[1]) ** 2
+                stretched = (frames[run, 2] - frame[2]) ** 2 + (frames[run, 3] - frame[3]) ** 2
+                cost = costs[run] + size * (MOVED * moved + STRETCHED * stretched + VARIETY * chance[run])
+                for stroke in range(size):
+                    if cost >= bound:
+                        break
+                    wrong = unusual = np.float32(0)
+                    for k in range(2 * ANCHORS):
+                        wrong += (shapes[rows[run] + stroke, 0, k] - shape[stroke, 0, k]) ** 2
+                        unusual += (shapes[rows[run] + stroke, 1, k] - shape[stroke, 1, k]) ** 2
+                    cost += weight * (WRONG_SHAPE * wrong + UNUSUAL * unusual)
+                if cost < bound:
+                    bound, totals[stop] = cost, before + cost
+                    sizes[stop], chosen[stop], paid[stop] = size, run, cost
+    return sizes, chosen, paid

@@ -1,0 +1,63 @@
+"""How large, how heavy and where in the em box each hanzi is set."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from zihand.engines.parts.layout import Layout
+from zihand.ink.curves import box
+from zihand.numeric import Floats
+from zihand.script.fit import Fit
+from zihand.script.reference import Character, reference
+
+USUAL_EXTENT = 0.8  # ems across an ordinary character's centre lines; more would crowd running text
+LARGEST = np.array([0.98, 1.0])  # the width and height that no hanzi exceeds
+ORDINARY = "的我这说想国都时家要道样种新间得"  # common characters of middling density, in every layout
+OWN_SIZE = 0.1  # how far a written character may depart from its expected size; more is likely the cropping
+
+
+class Sizing:
+    """A writer's sizes and pen weights, which both depend on how much ink a character has."""
+
+    def __init__(self, fits: Sequence[Fit], layout: Layout) -> None:
+        ordinary = [reference()[char] for char in ORDINARY]
+        self._ordinary = np.mean([_measures(character) for character in ordinary], 0)
+        measures = np.array([_measures(reference()[fit.char]) for fit in fits]) - self._ordinary
+        self._range = measures.min(0) - 0.2, measures.max(0) + 0.2
+        observed = np.log([(1 / fit.scale, fit.pen) for fit in fits])
+        centred = measures - measures.mean(0)
+        slopes = np.linalg.solve(centred.T @ centred + 0.1 * np.eye(2), centred.T @ observed)
+        # Tightly cropped images make every character seem one size. Print's own proportions are then the better guide.
+        slopes[:, 0] = np.clip(slopes[:, 0], (0, -0.3), (0.4, 0.3))
+        self._slopes = slopes
+        cells, self._pen = np.exp(np.median(observed - measures @ slopes, 0))
+        self._zoom = USUAL_EXTENT / np.mean([box(layout.expect(character))[1].max() for character in ordinary])
+        self.cell = float(self._zoom / cells)  # ems to a side of the writer's cell
+        self.pen = float(self._pen * self._zoom)  # the radius, in ems, in an ordinary character
+
+    def expect(self, character: Character) -> tuple[float, float]:
+        """The scale from the reference's frame to the em box, and the pen's radius in the reference's frame."""
+        size, pen = np.exp(np.clip(_measures(character) - self._ordinary, *self._range) @ self._slopes)
+        return float(size * self._zoom), float(pen * self._pen)
+
+    def written(self, fit: Fit) -> float:
+        """The scale from a written character's cell to the em box."""
+        expected = self.expect(reference()[fit.char])[0] * fit.scale
+        return float(np.clip(self.cell, expected * (1 - OWN_SIZE), expected * (1 + OWN_SIZE)))
+
+
+def centred(strokes: Sequence[Floats], scale: float) -> tuple[float, Floats]:
+    """The scale, lessened if need be, and the shift that set strokes in the middle of the em box."""
+    points = np.concatenate(strokes)
+    centre, size = box(points)
+    size = size + 2 * points[:, 2].max()
+    scale = min(scale, *(LARGEST / size))
+    # The eye finds the middle between the centre of the box and that of the ink.
+    room = (LARGEST - size * scale) / 2
+    return scale, 0.5 - centre * scale + np.clip((centre - points[:, :2].mean(0)) * scale / 2, -room, room)
+
+
+def _measures(character: Character) -> Floats:
+    """The logarithms of a character's length of ink and of its extent, in print."""
+    ink = np.linalg.norm(np.diff(character.anchors, axis=1), axis=2).sum()
+    return np.log([ink, box(character.anchors)[1].max()])

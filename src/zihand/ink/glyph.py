@@ -1,0 +1,37 @@
+"""A glyph is one character, ready to be set. Engines make glyphs and outputs take them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from zihand.ink.field import draw
+from zihand.ink.outline import trace
+from zihand.numeric import Floats
+
+PIXEL = 1 / 176  # ems; the grid on which strokes merge. Edges are placed to about a tenth of it.
+
+
+@dataclass(frozen=True, eq=False)
+class Glyph:
+    """Coordinates are in ems, y down. A hanzi's em box is the unit square.
+
+    contours: the outline, as closed quadratic curves that do not overlap: rows of (x, y, 1 if on the curve else 0).
+    strokes: the pen's path in writing order, one array of (x, y, radius) rows for each time it goes down.
+    """
+
+    char: str
+    contours: tuple[Floats, ...]
+    strokes: tuple[Floats, ...]
+    advance: float = 1.0
+
+    @classmethod
+    def from_strokes(cls, char: str, strokes: Sequence[Floats], advance: float = 1.0) -> "Glyph":
+        """The glyph that a round pen leaves along the strokes."""
+        return cls(char, trace(draw(strokes, PIXEL)) if strokes else (), tuple(strokes), advance)
+
+    def moved(self, scale: float, shift: Floats) -> "Glyph":
+        """The same glyph with each point at `point * scale + shift`. The advance stays."""
+        offset = np.append(shift, 0)
+        contours = tuple(contour * (scale, scale, 1) + offset for contour in self.contours)
+        return replace(self, contours=contours, strokes=tuple(stroke * scale + offset for stroke in self.strokes))

@@ -1,0 +1,94 @@
+"""From the edge of ink to TrueType's curves: few quadratic segments that meet smoothly, except at corners."""
+
+import math
+
+import numpy as np
+
+from zihand.ink.curves import length, resample
+from zihand.ink.field import Field
+from zihand.numeric import Floats, compiled
+
+# In pixels of the field.
+TOLERANCE = 0.22  # how far a curve may stray from the edge; less gives larger fonts
+SPECK = 7.0  # a blot or a hole with a shorter way round is dropped
+CORNER = 0.75  # the cosine of the least turn, over four pixels, that may be a corner
+
+
+def trace(ink: Field) -> tuple[Floats, ...]:
+    """The ink's outline, in the form of `Glyph.contours`."""
+    return tuple(_quadratics(edge, ink.pixel) for edge in ink.edges() if length(edge) > SPECK * ink.pixel)
+
+
+@compiled
+def _quadratics(edge: Floats, pixel: float) -> Floats:
+    """Take, again and again, the longest segment that leaves and lands along the edge's own direction."""
+    count = int(length(edge) / pixel) + 1
+    points = resample(edge, count + 1)
+    arriving, leaving, corner = _directions(points)
+    out, size, start = np.empty((2 * count, 3)), 0, 0
+    while start < count:
+        end, control_x, control_y, curved = start + 1, 0.0, 0.0, False
+        trial, misses = start + 1, 0
+        while trial < min(count, start + count // 2) and not corner[trial] and misses < 5:
+            trial += 1
+            dx, dy = points[trial, 0] - points[start, 0], points[trial, 1] - points[start, 1]
+            ax, ay, bx, by = leaving[start, 0], leaving[start, 1], arriving[trial, 0], arriving[trial, 1]
+            chord, turn = math.sqrt(dx * dx + dy * dy), ax * by - ay * bx
+            reach = (dx * by - dy * bx) / turn if abs(turn) > 1e-6 else 0.0
+            bends = 0.15 * chord < reach < chord and (dx - reach * ax) * bx + (dy - reach * ay) * by > 0.15 * chord
+            x = points[start, 0] + (reach * ax if bends else dx / 2)
+            y = points[start, 1] + (reach * ay if bends else dy / 2)
+            level = min(dx * ax + dy * ay, dx * bx + dy * by) > 0.997 * chord
+            if (bends or level) and _follows(points, start, trial, x, y, TOLERANCE * pixel):
+                end, control_x, control_y, curved, misses = trial, x, y, bends, 0
+            else:
+                misses += 1
+        out[size, 0], out[size, 1], out[size, 2] = points[start, 0], points[start, 1], 1
+        out[size + 1, 0], out[size + 1, 1], out[size + 1, 2] = control_x, control_y, 0
+        size, start = size + 1 + curved, end
+    return out[:size].copy()
+
+
+@compiled
+def _directions(points: Floats) -> tuple[Floats, Floats, Floats]:
+    """For each point of a closed line: the direction in, the direction out, and whether it is a corner."""
+    count = len(points) - 1
+    arriving, leaving = np.empty((count + 1, 2)), np.empty((count + 1, 2))
+    straightness, corner = np.empty(count + 1), np.zeros(count + 1)
+    for i in range(count + 1):
+        for sign, out in ((-1, arriving), (1, leaving)):
+            other = (i + 2 * sign) % count
+            dx, dy = sign * (points[other, 0] - points[i, 0]), sign * (points[other, 1] - points[i, 1])
+            norm = math.sqrt(dx * dx + dy * dy) + 1e-12
+            out[i, 0], out[i, 1] = dx / norm, dy / norm
+        straightness[i] = arriving[i, 0] * leaving[i, 0] + arriving[i, 1] * leaving[i, 1]
+    for i in range(count + 1):
+        sharpest = straightness[(i - 1) % count] > straightness[i] <= straightness[(i + 1) % count]
+        # A corner is a sudden turn. The round end of a fine stroke turns as far, but all the way round.
+        sudden = min(straightness[(i - 2) % count], straightness[(i + 2) % count]) > (1 + straightness[i]) / 2
+        corner[i] = sharpest and sudden and straightness[i] < CORNER
+        if not corner[i]:
+            dx, dy = arriving[i, 0] + leaving[i, 0], arriving[i, 1] + leaving[i, 1]
+            norm = math.sqrt(dx * dx + dy * dy) + 1e-12
+            arriving[i, 0] = leaving[i, 0] = dx / norm
+            arriving[i, 1] = leaving[i, 1] = dy / norm
+    return arriving, leaving, corner
+
+
+@compiled
+def _follows(points: Floats, start: int, end: int, x: float, y: float, tolerance: float) -> bool:
+    """Whether the curve from `start` to `end` with control point (x, y) passes near the points between."""
+    bx, by = 2 * (x - points[start, 0]), 2 * (y - points[start, 1])
+    ax, ay = points[end, 0] - points[start, 0] - bx, points[end, 1] - points[start, 1] - by
+    t, stride = 0.0, 1 + (end - start) // 8
+    for i in range(start + stride, end, stride):
+        t += stride / (end - start)
+        ex = ey = 0.0
+        for _ in range(3):  # Newton's method for the nearest point of the curve
+            ex = (ax * t + bx) * t + points[start, 0] - points[i, 0]
+            ey = (ay * t + by) * t + points[start, 1] - points[i, 1]
+            vx, vy = 2 * ax * t + bx, 2 * ay * t + by
+            t -= (ex * vx + ey * vy) / (vx * vx + vy * vy + 1e-18)
+        if ex * ex + ey * ey > tolerance**2:
+            return False
+    return True
