@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-Progress = Callable[[str, int, int], None]
-"""Called with the stage's name, the steps done and the steps in all."""
+Progress = Callable[[str, int, int | None], None]
+"""Called with the stage's name, the steps done, and the steps in all if that is known."""
 
 Item = TypeVar("Item")
 
 
-def tracked(items: Iterable[Item], stage: str, total: int, progress: Progress | None) -> Iterator[Item]:
+def tracked(items: Iterable[Item], stage: str, total: int | None, progress: Progress | None) -> Iterator[Item]:
     """The items, with a report before the first and after each."""
     if progress:
         progress(stage, 0, total)

@@ -7,11 +7,13 @@ Each next character is the one that supplies most of what is still wanting, so a
 
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array, hstack
+from scipy.sparse import csr_array, eye_array
+from scipy.spatial import KDTree
 
-from zihand.numeric import Floats, Mask, starts_of
+from zihand.numeric import Floats, Ints
 from zihand.script.charsets import Charset, characters
 from zihand.script.reference import reference
 
@@ -26,52 +28,63 @@ OWN = 250.0  # the worth, for each unit of frequency, of having the very charact
 SURE = 0.85  # the chance that a well-placed part is usable; what is left makes common parts worth asking for again
 
 
+class Forms(NamedTuple):
+    """The script as forms. Characters are numbered as in the reference."""
+
+    held: csr_array  # characters × forms: how clearly a sample of the character would show the form
+    alike: csr_array  # forms × forms: how well one can stand in for the other
+    weights: Floats  # how much each form is read
+    frequencies: Floats  # how much each character is read
+
+
 def choose(count: int, written: Iterable[str] = (), traditional: bool = False) -> str:
     """The `count` common characters that add most to those already written, best first."""
-    candidates, supply, wanting = _supply(traditional)
-    wanting, rows = wanting.copy(), {char: row for row, char in enumerate(reference())}
-    remaining = candidates.copy()
+    chars, (held, alike, weights, frequencies) = list(reference()), _forms(traditional)
+    remaining = np.isin(chars, list(characters(Charset.BIG5 if traditional else Charset.GB2312_1)))
+    wanting = weights.copy()
 
     def take(row: int) -> None:
-        span = slice(supply.indptr[row], supply.indptr[row + 1])
-        wanting[supply.indices[span]] *= 1 - supply.data[span]
         remaining[row] = False
+        for form, clearness in zip(*_row(held, row), strict=True):
+            others, likeness = _row(alike, form)
+            wanting[others] *= 1 - clearness * likeness
 
-    for char in sorted(set(written) & rows.keys()):
-        take(rows[char])
-    chosen, chars = [], list(rows)
+    for row in np.flatnonzero(np.isin(chars, list(written))):
+        take(row)
+    chosen = []
     for _ in range(min(count, remaining.sum())):
-        best = int(np.argmax(np.where(remaining, supply @ wanting, -1)))
+        best = int(np.argmax(np.where(remaining, held @ (alike @ wanting) + OWN * frequencies, -1)))
         take(best)
         chosen.append(chars[best])
     return "".join(chosen)
 
 
-@cache
-def _supply(traditional: bool) -> tuple[Mask, csr_array, Floats]:
-    """Which characters may be asked for; how well each supplies each form; and each form's weight."""
-    chars, parts = list(reference()), reference().part_table()
-    wanted = np.isin(chars, list(characters(Charset.BIG5 if traditional else Charset.GB2312)))
-    candidates = np.isin(chars, list(characters(Charset.BIG5 if traditional else Charset.GB2312_1)))
-    frequencies = np.array([reference().frequency(char) for char in chars]) + RARE
-    weights = wanted * frequencies**READING
+def _row(matrix: csr_array, row: int) -> tuple[Ints, Floats]:
+    span = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    return matrix.indices[span], matrix.data[span]
 
-    sides = parts.high - parts.low + 0.1  # a stroke's reach beyond its centre line
+
+@cache
+def _forms(traditional: bool) -> Forms:
+    chars, parts = list(reference()), reference().part_table()
+    frequencies = np.array([reference().frequency(char) for char in chars]) + RARE
+    reading = np.isin(chars, list(characters(Charset.BIG5 if traditional else Charset.GB2312))) * frequencies**READING
+
+    sides = parts.high - parts.low + 0.1  # a stroke reaches beyond its centre line
     places = np.column_stack([(parts.low + parts.high) / 2, np.log(sides) / 2])
     keys = np.column_stack([parts.kinds, np.rint(places / FORM_STEP).astype(int)])
     forms, form_of = np.unique(keys, axis=0, return_inverse=True)
-    form_weights = np.bincount(form_of, weights[parts.characters] * parts.sizes)
 
-    # Pair each part with every form of its kind; those lie together, as the forms are sorted.
-    first, stop = np.searchsorted(forms[:, 0], parts.kinds), np.searchsorted(forms[:, 0], parts.kinds, "right")
-    part = np.repeat(np.arange(len(keys)), stop - first)
-    form = first[part] + np.arange(len(part)) - starts_of(stop - first)[part]
     strokes = parts.sizes[np.searchsorted(parts.characters, parts.characters)]  # the first part is the whole
-    clear = SURE / (1 + SMALL**2 / sides.prod(1)) / (1 + (strokes / DENSE) ** 3)
-    clear /= 1 + FAMILIAR / frequencies[parts.characters]
-    worth = clear[part] * np.exp(-RESHAPING * ((places[part] - forms[form, 1:] * FORM_STEP) ** 2).sum(1))
-    # The sparse array sums twice-supplied forms, so sum logarithms: two chances are not twice the chance.
-    supply = csr_array((np.log1p(-worth), (parts.characters[part], form)), shape=(len(chars), len(forms)))
-    supply.data = -np.expm1(supply.data)
-    itself = eye_array(len(chars))
-    return candidates, hstack([supply, itself], format="csr"), np.concatenate([form_weights, OWN * frequencies])
+    clearness = SURE / (1 + SMALL**2 / sides.prod(1)) / (1 + (strokes / DENSE) ** 3)
+    clearness /= 1 + FAMILIAR / frequencies[parts.characters]
+    held = csr_array((clearness, (parts.characters, form_of)), shape=(len(chars), len(forms)))
+    held.data = np.minimum(held.data, SURE)  # a form held twice, as in 林, was summed
+
+    # Kinds are whole numbers, so with one as a coordinate only forms of the same kind are near each other.
+    spots = forms * (1, *[FORM_STEP] * 4)
+    one, other = KDTree(spots).query_pairs(0.99, output_type="ndarray").T
+    likeness = np.exp(-RESHAPING * ((spots[one] - spots[other]) ** 2).sum(1))
+    alike = csr_array((likeness, (one, other)), shape=(len(forms),) * 2)
+    weights = np.bincount(form_of, reading[parts.characters] * parts.sizes)
+    return Forms(held, alike + alike.T + eye_array(len(forms)), weights, frequencies)

@@ -119,3 +119,8 @@ class Reference(Mapping[str, Character]):
 def reference() -> Reference:
     """The reference characters, loaded once."""
     return Reference()
+
+
+def licence() -> str:
+    """The Arphic Public License, which covers the reference strokes and must go with what is made from them."""
+    return files(__package__).joinpath("data/ARPHICPL.TXT").read_text("utf-8")

@@ -1,0 +1,3 @@
+from zihand.cli import app
+
+app(prog_name="zihand")

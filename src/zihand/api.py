@@ -1,0 +1,133 @@
+"""The public calls, which join the steps: files → samples → a hand → glyphs → a font."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from zihand.engines import Engine, Lesson
+from zihand.engines.parts import PartsEngine
+from zihand.errors import InputError, OutputError
+from zihand.files import check_writable, write_atomically
+from zihand.formats.samples import Skipped, read_samples
+from zihand.ink.sample import Sample
+from zihand.output.font_file import as_woff2, truetype
+from zihand.output.names import check_family
+from zihand.output.preview import preview
+from zihand.parallel import parallel_map
+from zihand.progress import Progress, tracked
+from zihand.script.charsets import Charset, characters, is_hanzi, is_traditional
+from zihand.script.choice import choose
+from zihand.script.symbols import symbols
+
+Input = str | os.PathLike[str] | Sample
+
+MOST_SAMPLES = 20_000
+SUGGESTIONS = 20
+
+
+@dataclass(frozen=True)
+class FontReport:
+    """What `make_font` made, and what it could not use."""
+
+    font: Path
+    preview: Path
+    name: str
+    characters: str  # all that the font has
+    written: str  # those that appear as the user wrote them
+    left_out: str  # those asked for that have no reference strokes and were not written
+    skipped: tuple[Skipped, ...]
+    suggestions: str  # the characters that would improve the font most, best first
+
+
+def characters_to_write(count: int = 200, *, written: Iterable[str] = (), traditional: bool = False) -> str:
+    """The hanzi that teach most about a hand, besides those already written. Any prefix is a good list too."""
+    return choose(count, written, traditional)
+
+
+def make_font(
+    inputs: Input | Iterable[Input],
+    output: str | os.PathLike[str],
+    *,
+    name: str | None = None,
+    charset: str | None = None,
+    include: str = "",
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> FontReport:
+    """Make a complete font from samples of one person's handwriting, and a preview picture beside it.
+
+    inputs: folders, zips, images, CASIA `.pot` or `.gnt` files, or `Sample`s.
+    output: a `.ttf` or `.woff2` file. It is replaced only once the new font is whole.
+    name: the name in font menus; by default the output's.
+    charset: "gb2312", "gb2312-1", "big5" or "all". By default GB2312, and Big5 too for traditional samples.
+    include: further characters to put in the font.
+    seed: picks among equally good ways to compose a character.
+
+    Raises `InputError` if no sample is usable, and `OutputError` if the font cannot be made as asked.
+    """
+    font_path = Path(output)
+    if font_path.suffix.lower() not in (".ttf", ".woff2"):
+        raise OutputError(f"cannot write {font_path}: a font's name must end in .ttf or .woff2")
+    if charset is not None and charset not in list(Charset):
+        raise OutputError(f"there is no charset {charset!r}; choose from {', '.join(Charset)}")
+    preview_path = font_path.with_name(f"{font_path.stem}-preview.png")
+    family = font_path.stem if name is None else name
+    check_family(family)
+    check_writable(font_path)
+    check_writable(preview_path)
+
+    skipped: list[Skipped] = []
+    engine = PartsEngine(seed)
+    # The matrices are small, so BLAS's own threads would only fight ours, and make sums depend on the core count.
+    with threadpool_limits(1):
+        written = _teach(engine, _gather(inputs, skipped, progress), skipped, progress)
+        traditional = charset == Charset.BIG5 or is_traditional(written)
+        charsets = [Charset(charset)] if charset else [Charset.GB2312, Charset.BIG5][: 1 + traditional]
+        has_big5 = Charset.BIG5 in charsets or Charset.ALL in charsets
+        asked = {*"".join(map(characters, charsets)), *symbols(), *written, *filter(str.isprintable, include)}
+        chars = sorted(filter(engine.can_draw, asked))
+        glyphs = tracked(parallel_map(engine.draw, chars), "Drawing glyphs", len(chars), progress)
+        font = truetype(glyphs, family, has_big5)
+
+    picture = preview(font, set(chars), traditional and has_big5)
+    suggestions = choose(SUGGESTIONS, written, traditional)
+    write_atomically({preview_path: picture, font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font})
+    left_out = "".join(sorted(asked.difference(chars)))
+    return FontReport(font_path, preview_path, family, "".join(chars), written, left_out, tuple(skipped), suggestions)
+
+
+def _gather(inputs: Input | Iterable[Input], skipped: list[Skipped], progress: Progress | None) -> list[Sample]:
+    given = [inputs] if isinstance(inputs, str | os.PathLike | Sample) else list(inputs)
+    samples = [item for item in given if isinstance(item, Sample)]
+    paths = [Path(item) for item in given if not isinstance(item, Sample)]
+    samples += islice(tracked(read_samples(paths, skipped.append), "Reading files", None, progress), MOST_SAMPLES + 1)
+    if len(samples) > MOST_SAMPLES:
+        raise InputError(f"there are more than {MOST_SAMPLES:,} samples; give those of one writer only")
+    return samples
+
+
+def _teach(engine: Engine[Lesson], samples: list[Sample], skipped: list[Skipped], progress: Progress | None) -> str:
+    """Have the engine learn every usable sample, and return their characters."""
+
+    def study(sample: Sample) -> Lesson | Skipped:
+        try:
+            return engine.study(sample)
+        except InputError as error:
+            return Skipped(sample.source, str(error))
+
+    written = set()
+    results = tracked(parallel_map(study, samples), "Learning the hand", len(samples), progress)
+    for sample, result in zip(samples, results, strict=True):
+        if isinstance(result, Skipped):
+            skipped.append(result)
+        else:
+            engine.learn(result)
+            written.add(sample.label or "")
+    if not any(map(is_hanzi, written)):
+        more = f" (and {len(skipped) - 1} more)" if len(skipped) > 1 else ""
+        raise InputError("no usable samples of hanzi" + (f": {skipped[0]}{more}" if skipped else " were found"))
+    return "".join(sorted(written))
