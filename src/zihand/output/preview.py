@@ -6,6 +6,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageFont
 
 WIDTH, MARGIN, LEADING = 1500, 60, 1.4
+NEVER_LAST = "“‘「（《"
 NEVER_FIRST = "，。、；：？！”’」）》…—"
 
 # (size in pixels, text). The verse is by Meng Haoran (689–740).
@@ -18,7 +19,7 @@ SIMPLIFIED = (
         "等秋天到了，我们带上那本《唐诗三百首》，一起去海边看日出吧——就这么说定了！",
     ),
     (56, "The quick brown fox jumps over the lazy dog. 0123456789 (A+B=C?)"),
-    (32, "地址：幸福路18号3楼（近公园东门）；时间：5月20日下午2:30。请带雨伞、相机和一份好心情。"),
+    (32, "地址：幸福路18号3楼（近公园东门）；时间：5月20日下午2:30。请带雨伞、相机和好心情。"),
 )
 TRADITIONAL = (
     (104, "春眠不覺曉，處處聞啼鳥。"),
@@ -29,7 +30,7 @@ TRADITIONAL = (
         "等秋天到了，我們帶上那本《唐詩三百首》，一起去海邊看日出吧——就這麼說定了！",
     ),
     SIMPLIFIED[2],
-    (32, "地址：幸福路18號3樓（近公園東門）；時間：5月20日下午2:30。請帶雨傘、相機和一份好心情。"),
+    (32, "地址：幸福路18號3樓（近公園東門）；時間：5月20日下午2:30。請帶雨傘、相機和好心情。"),
 )
 
 
@@ -55,7 +56,7 @@ def _wrapped(text: str, face: ImageFont.FreeTypeFont) -> list[str]:
         if face.getlength(lines[-1] + char) > WIDTH - 2 * MARGIN:
             # Break before the last character that may begin a line: after a space in English, else almost anywhere.
             line = lines.pop() + char
-            at = line.rfind(" ") + 1 if line.isascii() else len(line.rstrip(NEVER_FIRST)) - 1
+            at = line.rfind(" ") + 1 if line.isascii() else len(line.rstrip(NEVER_FIRST)[:-1].rstrip(NEVER_LAST))
             lines += [line[:at], line[at:]]
         else:
             lines[-1] += char

@@ -31,7 +31,7 @@ class Fit:
     """A written character, stroke by stroke, moved and scaled to lie on its reference. Lengths are in ems.
 
     strokes: the writer's line for each reference stroke, as (x, y, radius) rows.
-    joins: the rest of the ink, likewise. joined: for each join, the two strokes that it runs between.
+    joins: the rest of the ink, likewise. joined: for each join, the two strokes that it runs between (see `Join`).
     anchors: the written counterpart of `Character.anchors`.
     doubts: for each stroke, how poorly ink and reference agree: under 0.5 is good, over 1.5 is likely wrong.
     pen: the mean radius.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from zihand.ink.curves import tangents
 from zihand.ink.skeleton import Skeleton, chains
@@ -24,6 +24,7 @@ ACROSS = 1.0  # for ink that runs at right angles to the stroke
 GAP = 3.5  # for crossing bare paper
 SHARED = 1.2  # for ink that another stroke has taken
 UNEXPLAINED = 18.0  # for each em of ink that no stroke takes
+LOOSE = -1  # in the place of a join's second stroke: it touches none, and may be dust
 OVERSHOOT = 0.14  # ems that a stroke may run straight on to meet another
 
 
@@ -36,7 +37,7 @@ class Routes(NamedTuple):
 
 
 class Join(NamedTuple):
-    """Left-over ink that runs from one stroke to a later one, or hangs on one."""
+    """Left-over ink that runs from one stroke to a later one, hangs on one, or lies `LOOSE` near one."""
 
     first: int
     second: int
@@ -53,6 +54,7 @@ class RoadMap:
         lengths = np.linalg.norm(self.points[a] - self.points[b], axis=1)
         graph = csr_array((lengths, (a.astype(np.int32), b.astype(np.int32))), shape=(len(self.points),) * 2)
         distances, self.previous = dijkstra(graph, directed=False, limit=2 * REACH, return_predecessors=True)
+        self._blots = connected_components(graph, directed=False)[1]
         self.distances = np.minimum(distances, 9.0)
         self.shares = np.bincount(skeleton.links.ravel(), np.repeat(lengths / 2, 2), len(self.points))
 
@@ -96,9 +98,12 @@ class RoadMap:
                 for route in routes:
                     if self._extend(route, chain, degree) or self._extend(route, chain[::-1], degree):
                         break
-        joins = []
+        joins, inked = [], self._blots[np.concatenate(routes)]
         for chain in self._left_over(routes):
             first, second = self._owner(chain[0], routes), self._owner(chain[-1], routes)
+            if self._blots[chain[0]] not in inked:
+                joins.append(Join(first, LOOSE, chain))
+                continue
             if degree[chain[0]] == 1 and degree[chain[-1]] > 1:
                 first = second
             elif degree[chain[-1]] == 1:

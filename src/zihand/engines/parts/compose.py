@@ -11,7 +11,7 @@ from zihand.script.fit import PATH_SPACING, pen_path
 from zihand.script.reference import ANCHORS, Character, reference
 
 PULL = 0.5  # how far a piece is drawn from its written shape to the expected one: more is tidier, less is livelier
-REACH = 0.07  # ems over which that pull is smoothed, so that strokes which touch stay touching
+REACH = 0.11  # ems over which that pull is smoothed, so that strokes which touch stay touching
 UNLIKE = 2.0  # a written stroke that costs more than this is too unlike the one wanted
 
 

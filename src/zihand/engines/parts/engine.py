@@ -13,6 +13,7 @@ from zihand.engines.parts.lesson import Lesson, study
 from zihand.engines.parts.lettering import Lettering
 from zihand.engines.parts.library import Library
 from zihand.engines.parts.sizing import Sizing, centred
+from zihand.engines.parts.weight import broadest, weighted
 from zihand.errors import InputError
 from zihand.ink.curves import box
 from zihand.ink.glyph import Glyph
@@ -28,6 +29,7 @@ class Manner(NamedTuple):
     library: Library
     sizing: Sizing
     lettering: Lettering
+    broadest: float
 
 
 class PartsEngine:
@@ -73,7 +75,7 @@ class PartsEngine:
                 layout = Layout(fits)
                 sizing = Sizing(fits, layout)
                 lettering = Lettering(fits, layout.slant, sizing.pen, sizing.cell)
-                self._manner = Manner(layout, Library(fits), sizing, lettering)
+                self._manner = Manner(layout, Library(fits), sizing, lettering, broadest(fits))
             return self._manner
 
 
@@ -82,7 +84,7 @@ def _composed(char: str, manner: Manner, rng: np.random.Generator) -> Glyph:
     expected = manner.layout.expect(character)
     scale, pen = manner.sizing.expect(character)
     path = compose(character, expected, manner.library.cover(character, expected, rng))
-    strokes = [stroke * (1, 1, pen) for stroke in path]
+    strokes = weighted(path, pen, manner.broadest)
     scale, shift = centred(strokes, scale)
     offset = np.append(shift, 0)
     return Glyph.from_strokes(char, [stroke * scale + offset for stroke in strokes])

@@ -21,16 +21,16 @@ THINNEST = 0.3  # a run's least spread across, as a share of its whole spread, s
 
 # Costs for each stroke of a run.
 WRONG_SHAPE = 2.0  # the reference shapes differ
-UNUSUAL = 0.6  # the written shape is not what the writer would be expected to do here
-STRETCHED = 0.6  # it must change size
+UNUSUAL = 0.4  # the written shape is not what the writer would be expected to do here
+STRETCHED = 1.2  # it must change size
 MOVED = 0.5  # it comes from elsewhere in the character
-DOUBTFUL = 0.3  # the stroke fitted its ink poorly
+DOUBTFUL = 0.2  # the stroke fitted its ink poorly
 DOUBTFUL_SAMPLE = 0.1  # so did the others of its sample
 VARIETY = 0.03  # chance, so that one written part does not serve everywhere
 # Costs for a run.
 SEAM = 0.5  # for each run used
 BROKEN_PART = 0.3  # for each part that the run takes only some of, here or in its sample
-CUT_JOIN = 0.5  # for each em of ink that tied it to its neighbours, and may have been its own
+CUT_JOIN = 2.0  # for each em of ink that tied it to its neighbours, and may have been its own
 INNER_JOIN = 0.0  # for each em of ink within it that is no stroke
 HOPELESS = 1.5  # a stroke's mean cost beyond which a run is not used
 
@@ -103,10 +103,10 @@ def _runs(fit: Fit, order: Ints, broken: Ints, first: int) -> Floats:
     """A row for each run of a fit: its first stroke in the library, its size, and what it costs wherever it is used."""
     starts, stops = np.triu_indices(len(order) + 1, 1)
     starts, stops = starts[stops - starts <= LONGEST], stops[stops - starts <= LONGEST]
-    places = np.argsort(order)
+    places = np.append(np.argsort(order), -1)  # the last is for the end of a loose join, which no run has
     inside = (starts[:, None] <= places) & (places < stops[:, None])
     ends_inside, joins = inside[:, fit.joined].sum(2), np.array([length(join) for join in fit.joins])
-    costs = inside @ (DOUBTFUL * fit.doubts + DOUBTFUL_SAMPLE * fit.doubts.mean()) + BROKEN_PART * broken[starts, stops]
+    costs = inside[:, :-1] @ (DOUBTFUL * fit.doubts + DOUBTFUL_SAMPLE * fit.doubts.mean()) + BROKEN_PART * broken[starts, stops]
     costs += CUT_JOIN * (ends_inside == 1) @ joins + INNER_JOIN * (ends_inside == 2) @ joins
     return np.column_stack([first + starts, stops - starts, costs])
 
