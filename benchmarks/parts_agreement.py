@@ -1,6 +1,6 @@
 """How often our top-level split of a character is the one that Make Me a Hanzi's dictionary.txt records.
 
-    python benchmarks/parts_agreement.py dictionary.txt
+python benchmarks/parts_agreement.py dictionary.txt
 """
 
 import argparse

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+CACHE = Path(__file__).parents[2] / "build/packages"
+
 
 def unpacked(registry: str, package: str, cache: Path) -> Path:
     """The folder that holds a package from "npm" or "pypi", fetched unless the cache has it."""

@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING
 from zihand.errors import InputError, OutputError, ZihandError
 
 if TYPE_CHECKING:
-    from zihand.api import FontReport, Sample, Skipped, characters_to_write, make_font
+    from zihand.api import FontReport, characters_to_write, make_font
+    from zihand.formats.samples import Skipped
+    from zihand.ink.sample import Sample
 
 __all__ = [
     "FontReport",

@@ -95,7 +95,9 @@ def make_font(
 
     picture = preview(font, set(chars), traditional and has_big5)
     suggestions = choose(SUGGESTIONS, written, traditional)
-    write_atomically({preview_path: picture, font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font})
+    write_atomically(
+        {preview_path: picture, font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font}
+    )
     left_out = "".join(sorted(asked.difference(chars)))
     return FontReport(font_path, preview_path, family, "".join(chars), written, left_out, tuple(skipped), suggestions)
 

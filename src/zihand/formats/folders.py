@@ -26,7 +26,7 @@ class File:
 
     @classmethod
     def on_disk(cls, path: Path) -> "File":
-        return cls(path, partial(path.open, "rb"))
+        return cls(path, lambda: path.open("rb"))
 
     def read(self) -> bytes:
         with _as_input_error(), self.open() as stream:

@@ -4,7 +4,7 @@ import warnings
 from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from zihand.errors import InputError
 from zihand.numeric import Bitmap
@@ -25,7 +25,7 @@ def read_image(data: bytes) -> Bitmap:
         grey = _grey(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError as error:
         raise InputError(f"it has more than {MOST_PIXELS:,} pixels") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise InputError("it is not an image") from error
     except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"the image is damaged ({error})") from error

@@ -45,7 +45,9 @@ def _scanned(image: Bitmap, extent: int) -> Field:
     scale = extent / max(width, height)
     pad = int(np.ceil((MARGIN + 1) / scale)) + 2
     padded = np.pad(level, pad, constant_values=-1)[y : y + height + 2 * pad, x : x + width + 2 * pad]
-    values = cv2.resize(padded, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
+    values = cv2.resize(
+        padded, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
+    )
     values = cv2.GaussianBlur(values, (0, 0), max(0.6, 0.35 * scale))  # irons out the source's pixel steps
     if values.max() <= 0:
         raise InputError("its lines are too fine to follow")
@@ -78,4 +80,4 @@ def _without_dust(level: Floats) -> Mask:
     kept[0] = False
     if not kept.any():
         raise InputError("it is blank")
-    return kept[blots]
+    return kept[np.asarray(blots, np.int32)]

@@ -1,6 +1,7 @@
 """The skeleton of ink: its centre lines, as a graph of evenly spaced points."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -58,8 +59,8 @@ def thin(ink: Field) -> Skeleton:
 
     branches = chains(links)
     branches = [chain for chain in branches if not is_spur(chain)] or branches
-    branches = chains([link for chain in branches for link in zip(chain, chain[1:], strict=False)])
-    branches += [[dot, dot] for dot in np.flatnonzero(degree == 0)]
+    branches = chains([link for chain in branches for link in pairwise(chain)])
+    branches += [[dot, dot] for dot in np.flatnonzero(degree == 0).tolist()]
     points, directions, joined = _resampled(branches, pixels)
     return Skeleton(points * ink.pixel + (*ink.origin, 0), directions, joined)
 
@@ -76,13 +77,14 @@ def _adjacent(rows: Ints, columns: Ints, shape: tuple[int, ...]) -> list[tuple[i
 
 def _resampled(branches: list[list[int]], pixels: Floats) -> tuple[Floats, Floats, Ints]:
     ends = {pixel: node for node, pixel in enumerate(sorted({chain[i] for chain in branches for i in (0, -1)}))}
-    points, directions = [pixels[list(ends)]], [np.zeros((len(ends), 2))]
+    points = [pixels[list(ends)]]
+    directions: list[Floats] = [np.zeros((len(ends), 2))]
     links: list[tuple[int, int]] = []
     count = len(ends)
     for chain in branches:
         line = spaced(smooth(pixels[chain], 3), SPACING)
         nodes = [ends[chain[0]], *range(count, count + len(line) - 2), ends[chain[-1]]]
-        links += [(a, b) for a, b in zip(nodes, nodes[1:], strict=False) if a != b]
+        links += [(a, b) for a, b in pairwise(nodes) if a != b]
         points.append(line[1:-1])
         directions.append(tangents(line)[1:-1])
         count += len(line) - 2

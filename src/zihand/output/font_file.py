@@ -8,9 +8,8 @@ from io import BytesIO
 import numpy as np
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc.timeTools import epoch_diff
-from fontTools.ttLib import woff2
+from fontTools.ttLib import newTable, woff2
 from fontTools.ttLib.tables._g_l_y_f import Glyph as Record
-from fontTools.ttLib import newTable
 
 from zihand.ink.glyph import Glyph
 from zihand.output import vertical
@@ -21,7 +20,9 @@ from zihand.script.reference import licence
 LATIN_1, SIMPLIFIED, TRADITIONAL = 0, 18, 20  # bits of OS/2's code page range
 REGULAR = 1 << 6  # of fsSelection
 SMOOTH = 0x000A  # gasp: grey levels and ClearType smoothing, without grid fitting
-MISSING = [np.array([(0.2, 0.15, 0.015), (0.8, 0.15, 0.015), (0.8, 0.85, 0.015), (0.2, 0.85, 0.015), (0.2, 0.15, 0.015)])]
+MISSING = [
+    np.array([(0.2, 0.15, 0.015), (0.8, 0.15, 0.015), (0.8, 0.85, 0.015), (0.2, 0.85, 0.015), (0.2, 0.15, 0.015)])
+]
 
 
 def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool) -> bytes:

@@ -17,7 +17,9 @@ def check_family(family: str) -> None:
     if not family.strip() or not family.isprintable() or family != family.strip() or family.startswith("@"):
         raise OutputError(f"the font name {family!r} must be printable, with no space at either end and no @ first")
     if len(family.encode("utf-16-le")) > 2 * LONGEST_FAMILY:
-        raise OutputError(f"the font name {family!r} is longer than the {LONGEST_FAMILY} characters that Windows allows")
+        raise OutputError(
+            f"the font name {family!r} is longer than the {LONGEST_FAMILY} characters that Windows allows"
+        )
 
 
 def name_records(family: str, digest: str, date: str, licence: str) -> dict[str, str | dict[str, str]]:

@@ -8,7 +8,9 @@ import numpy as np
 from zihand.ink.curves import box
 from zihand.ink.glyph import Glyph
 
-TURNED = {char: char for char in "（）〈〉《》「」『』【】〖〗〔〕［］｛｝—…～"} | dict(zip("“”‘’", "『』「」", strict=True))
+TURNED = {char: char for char in "（）〈〉《》「」『』【】〖〗〔〕［］｛｝—…～"} | dict(
+    zip("“”‘’", "『』「」", strict=True)
+)
 MOVED = dict.fromkeys("，。、．", (0.76, 0.22)) | dict.fromkeys("：；", (0.72, 0.4)) | dict.fromkeys("！？", (0.7, 0.5))
 SOURCES = frozenset({*TURNED, *TURNED.values(), *MOVED})
 

@@ -17,14 +17,14 @@ from zihand.numeric import Floats, Ints
 from zihand.script.charsets import Charset, characters
 from zihand.script.reference import reference
 
-READING = 0.5  # the power of frequency in a character's weight: 0 treats all alike, 1 serves only running text
+READING = 0.4  # the power of frequency in a character's weight: 0 treats all alike, 1 serves only running text
 RARE = 2e-6  # the frequency granted to every character, since each will be somebody's name
 FORM_STEP = 0.12  # ems; boxes that agree within this are one form
 RESHAPING = 3.0  # how fast a part loses worth as it is stretched or moved
-SMALL = 0.15  # ems; a part of this size is half as clearly written as a large one
-DENSE = 15  # strokes; a character of this many is half as much use, being slow to write and hard to take apart
+SMALL = 0.25  # ems; a part of this size is half as clearly written as a large one
+DENSE = 13  # strokes; a character of this many is half as much use, being slow to write and hard to take apart
 FAMILIAR = 1e-5  # a character this rare is half as much use, since people copy it and do not write it
-OWN = 250.0  # the worth, for each unit of frequency, of having the very character and not a composed one
+OWN = 400.0  # the worth, for each unit of frequency, of having the very character and not a composed one
 SURE = 0.85  # the chance that a well-placed part is usable; what is left makes common parts worth asking for again
 
 
@@ -49,7 +49,7 @@ def choose(count: int, written: Iterable[str] = (), traditional: bool = False) -
             others, likeness = _row(alike, form)
             wanting[others] *= 1 - clearness * likeness
 
-    for row in np.flatnonzero(np.isin(chars, list(written))):
+    for row in np.flatnonzero(np.isin(chars, list(written))).tolist():
         take(row)
     chosen = []
     for _ in range(min(count, remaining.sum())):
@@ -86,5 +86,5 @@ def _forms(traditional: bool) -> Forms:
     one, other = KDTree(spots).query_pairs(0.99, output_type="ndarray").T
     likeness = np.exp(-RESHAPING * ((spots[one] - spots[other]) ** 2).sum(1))
     alike = csr_array((likeness, (one, other)), shape=(len(forms),) * 2)
-    weights = np.bincount(form_of, reading[parts.characters] * parts.sizes)
+    weights = np.bincount(form_of, reading[parts.characters] * parts.sizes).astype(float)
     return Forms(held, alike + alike.T + eye_array(len(forms)), weights, frequencies)

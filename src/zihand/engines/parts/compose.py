@@ -26,7 +26,9 @@ def compose(character: Character, expected: Floats, pieces: list[Piece]) -> list
             lines, sources = [_reference_stroke(character, piece)], (printed, printed)
             pull, tied = 1.0, []
         else:
-            tied = [(a, join) for (a, b), join in zip(fit.joined.tolist(), fit.joins, strict=True) if {a, b} <= {*targets}]
+            tied = [
+                (a, join) for (a, b), join in zip(fit.joined.tolist(), fit.joins, strict=True) if {a, b} <= {*targets}
+            ]
             lines = [*(fit.strokes[stroke] for stroke in targets), *(join for _, join in tied)]
             pull, sources = PULL, (fit.anchors[piece.written], reference()[fit.char].anchors[piece.written])
         points = _placed(np.concatenate(lines), *sources, expected[piece.strokes], printed, pull, fit.pen)

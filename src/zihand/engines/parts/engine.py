@@ -82,8 +82,8 @@ class PartsEngine:
 def _composed(char: str, manner: Manner, rng: np.random.Generator) -> Glyph:
     character = reference()[char]
     expected = manner.layout.expect(character)
-    scale, pen = manner.sizing.expect(character)
     path = compose(character, expected, manner.library.cover(character, expected, rng))
+    scale, pen = manner.sizing.expect(character, path)
     strokes = weighted(path, pen, manner.broadest)
     scale, shift = centred(strokes, scale)
     offset = np.append(shift, 0)

@@ -21,19 +21,20 @@ class Lesson:
 
     glyph: Glyph
     fit: Fit | None
-    source: str
 
 
 def study(sample: Sample) -> Lesson:
     """Outline a sample's ink and find its strokes."""
     if sample.label is None:
-        raise InputError("nothing says which character it is: name it like 永.png or U+6C38.png, or list it in labels.tsv")
+        raise InputError(
+            "nothing says which character it is: name it like 永.png or U+6C38.png, or list it in labels.tsv"
+        )
     contours, ink = trace(clean_ink(sample, OUTLINE_EXTENT)), clean_ink(sample, EXTENT)
     if not contours:
         raise InputError("it is blank")
     if sample.label not in reference():
-        return Lesson(Glyph(sample.label, contours, tuple(free_strokes(ink))), None, sample.source)
+        return Lesson(Glyph(sample.label, contours, tuple(free_strokes(ink))), None)
     fit = fit_strokes(ink, reference()[sample.label])
     path = pen_path(fit.strokes, zip(fit.joined[:, 0].tolist(), fit.joins, strict=True))
     strokes = tuple((stroke - np.append(fit.shift, 0)) / fit.scale for stroke in path)
-    return Lesson(Glyph(sample.label, contours, strokes), fit, sample.source)
+    return Lesson(Glyph(sample.label, contours, strokes), fit)

@@ -106,7 +106,10 @@ def _runs(fit: Fit, order: Ints, broken: Ints, first: int) -> Floats:
     places = np.append(np.argsort(order), -1)  # the last is for the end of a loose join, which no run has
     inside = (starts[:, None] <= places) & (places < stops[:, None])
     ends_inside, joins = inside[:, fit.joined].sum(2), np.array([length(join) for join in fit.joins])
-    costs = inside[:, :-1] @ (DOUBTFUL * fit.doubts + DOUBTFUL_SAMPLE * fit.doubts.mean()) + BROKEN_PART * broken[starts, stops]
+    costs = (
+        inside[:, :-1] @ (DOUBTFUL * fit.doubts + DOUBTFUL_SAMPLE * fit.doubts.mean())
+        + BROKEN_PART * broken[starts, stops]
+    )
     costs += CUT_JOIN * (ends_inside == 1) @ joins + INNER_JOIN * (ends_inside == 2) @ joins
     return np.column_stack([first + starts, stops - starts, costs])
 

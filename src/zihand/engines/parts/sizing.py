@@ -24,25 +24,27 @@ class Sizing:
         self._ordinary = np.mean([_measures(character) for character in ordinary], 0)
         measures = np.array([_measures(reference()[fit.char]) for fit in fits]) - self._ordinary
         self._range = measures.min(0) - 0.2, measures.max(0) + 0.2
-        observed = np.log([(1 / fit.scale, fit.pen) for fit in fits])
+        observed = np.log([(1 / fit.scale, fit.pen / _spread(fit.strokes)) for fit in fits])
         centred = measures - measures.mean(0)
         slopes = np.linalg.solve(centred.T @ centred + 0.1 * np.eye(2), centred.T @ observed)
         # Tightly cropped images make every character seem one size. Print's own proportions are then the better guide.
         slopes[:, 0] = np.clip(slopes[:, 0], (0, -0.3), (0.4, 0.3))
         self._slopes = slopes
         cells, self._pen = np.exp(np.median(observed - measures @ slopes, 0))
-        self._zoom = USUAL_EXTENT / np.mean([box(layout.expect(character))[1].max() for character in ordinary])
+        expected = [layout.expect(character) for character in ordinary]
+        self._zoom = USUAL_EXTENT / np.mean([box(anchors)[1].max() for anchors in expected])
         self.cell = float(self._zoom / cells)  # ems to a side of the writer's cell
-        self.pen = float(self._pen * self._zoom)  # the radius, in ems, in an ordinary character
+        spread = self._zoom * np.mean([_spread(list(anchors)) for anchors in expected])
+        self.pen = float(self._pen * spread)  # the radius, in ems, in an ordinary character
 
-    def expect(self, character: Character) -> tuple[float, float]:
-        """The scale from the reference's frame to the em box, and the pen's radius in the reference's frame."""
+    def expect(self, character: Character, strokes: Sequence[Floats]) -> tuple[float, float]:
+        """For strokes that lie on their reference: the scale to the em box, and the pen's radius before that scale."""
         size, pen = np.exp(np.clip(_measures(character) - self._ordinary, *self._range) @ self._slopes)
-        return float(size * self._zoom), float(pen * self._pen)
+        return float(size * self._zoom), float(pen * self._pen * _spread(strokes))
 
     def written(self, fit: Fit) -> float:
         """The scale from a written character's cell to the em box."""
-        expected = self.expect(reference()[fit.char])[0] * fit.scale
+        expected = self.expect(reference()[fit.char], fit.strokes)[0] * fit.scale
         return float(np.clip(self.cell, expected * (1 - OWN_SIZE), expected * (1 + OWN_SIZE)))
 
 
@@ -55,6 +57,11 @@ def centred(strokes: Sequence[Floats], scale: float) -> tuple[float, Floats]:
     # The eye finds the middle between the centre of the box and that of the ink.
     room = (LARGEST - size * scale) / 2
     return scale, 0.5 - centre * scale + np.clip((centre - points[:, :2].mean(0)) * scale / 2, -room, room)
+
+
+def _spread(strokes: Sequence[Floats]) -> float:
+    """The root mean square distance of the ink from its centre."""
+    return float(np.sqrt(np.concatenate(strokes)[:, :2].var(0).sum()))
 
 
 def _measures(character: Character) -> Floats:

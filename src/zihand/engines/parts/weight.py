@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def weighted(path: list[Floats], pen: float, most: float) -> list[Floats]:
     points, starts = np.concatenate(path), starts_of([len(line) for line in path])
     points[:, 2] = pen * np.minimum(points[:, 2], most)
     _lighten(points, starts)
-    return [points[start:stop] for start, stop in zip(starts, starts[1:], strict=False)]
+    return [points[start:stop] for start, stop in pairwise(starts)]
 
 
 @compiled
