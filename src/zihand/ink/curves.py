@@ -68,6 +68,15 @@ def tangents(line: Floats) -> Floats:
 
 def box(points: Floats) -> tuple[Floats, Floats]:
     """The centre and the (width, height) of the box around points of shape (..., 2 or more)."""
-    flat = points.reshape(-1, points.shape[-1])[:, :2]
-    low, high = flat.min(0), flat.max(0)
-    return (low + high) / 2, high - low
+    return _box(np.ascontiguousarray(points).reshape(-1, points.shape[-1]))
+
+
+@compiled
+def _box(points: Floats) -> tuple[Floats, Floats]:
+    centre, size = np.empty(2), np.empty(2)
+    for axis in range(2):
+        low = high = points[0, axis]
+        for i in range(1, len(points)):
+            low, high = min(low, points[i, axis]), max(high, points[i, axis])
+        centre[axis], size[axis] = (low + high) / 2, high - low
+    return centre, size

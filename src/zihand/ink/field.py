@@ -6,8 +6,8 @@ Unlike a black-and-white bitmap, a field places the edge between pixels, which k
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-import contourpy
 import numpy as np
 
 from zihand.ink.curves import box
@@ -26,8 +26,9 @@ class Field:
 
     def edges(self) -> list[Floats]:
         """The closed lines between ink and paper, last point equal to first, with the ink on their right."""
-        lines = contourpy.contour_generator(z=self.values, line_type="Separate", corner_mask=False).lines(0)
-        return [np.asarray(line) * self.pixel + self.origin for line in lines]
+        points, starts = _march(self.values)
+        points = points * self.pixel + self.origin
+        return [points[start:stop] for start, stop in pairwise(starts.tolist())]
 
     def moved(self, scale: float, shift: Floats) -> "Field":
         """The same ink with each point at `point * scale + shift`."""
@@ -44,6 +45,40 @@ def draw(strokes: Sequence[Floats], pixel: float) -> Field:
     points[:, :2] -= origin
     _sweep(values, points / pixel, starts_of([len(stroke) for stroke in strokes]))
     return Field(values, origin, pixel)
+
+
+@compiled
+def _march(values: Floats) -> tuple[Floats, Ints]:
+    """Marching squares: the points of every edge in pixels, and where each edge starts. The rim must be paper.
+
+    The libraries' versions hold the GIL, and take as long as all the rest of a glyph.
+    """
+    height, width = values.shape
+    seen = np.zeros((height, width), np.bool_)
+    points, starts = np.empty((2 * height * width, 2)), np.zeros(height * width // 2, np.int64)
+    size = edges = 0
+    for row in range(1, height - 1):
+        for column in range(1, width - 1):
+            if values[row, column] <= 0 or values[row, column - 1] > 0 or seen[row, column]:
+                continue
+            x, y, dx, dy = column, row, -1, 0  # an inked pixel, and the step from it onto paper
+            while True:
+                share = values[y, x] / (values[y, x] - values[y + dy, x + dx])
+                points[size, 0], points[size, 1], size = x + share * dx, y + share * dy, size + 1
+                if dx == -1:
+                    if seen[y, x]:
+                        break
+                    seen[y, x] = True
+                ahead_x, ahead_y = -dy, dx
+                if values[y + dy + ahead_y, x + dx + ahead_x] > 0:  # a hollow corner
+                    x, y, dx, dy = x + dx + ahead_x, y + dy + ahead_y, -ahead_x, -ahead_y
+                elif values[y + ahead_y, x + ahead_x] > 0:
+                    x, y = x + ahead_x, y + ahead_y
+                else:
+                    dx, dy = ahead_x, ahead_y
+            edges += 1
+            starts[edges] = size
+    return points[:size], starts[: edges + 1]
 
 
 @compiled

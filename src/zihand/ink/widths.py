@@ -34,9 +34,9 @@ def _step(points: Floats, starts: Ints, edge: Floats, spacing: float) -> None:
     for e in range(len(edge)):
         nearest, gap = 0, 1e9
         for i in range(len(points)):
-            distance = math.sqrt((edge[e, 0] - points[i, 0]) ** 2 + (edge[e, 1] - points[i, 1]) ** 2)
-            if distance - points[i, 2] < gap:
-                nearest, gap = i, distance - points[i, 2]
+            squared = (edge[e, 0] - points[i, 0]) ** 2 + (edge[e, 1] - points[i, 1]) ** 2
+            if squared < max(gap + points[i, 2], 0.0) ** 2:
+                nearest, gap = i, math.sqrt(squared) - points[i, 2]
         radius = points[nearest, 2]
         if gap < radius + spacing:
             distance = max(gap + radius, 1e-9)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zihand.ink.curves import length
-from zihand.numeric import Floats, Ints, compiled, starts_of
+from zihand.numeric import Floats, Ints, Mask, compiled, starts_of
 from zihand.script.fit import Fit
 from zihand.script.reference import ANCHORS, Character, reference
 
@@ -29,9 +29,7 @@ DOUBTFUL_SAMPLE = 0.1  # so did the others of its sample
 VARIETY = 0.03  # chance, so that one written part does not serve everywhere
 # Costs for a run.
 SEAM = 0.5  # for each run used
-BROKEN_PART = 0.3  # for each part that the run takes only some of, here or in its sample
 CUT_JOIN = 2.0  # for each em of ink that tied it to its neighbours, and may have been its own
-INNER_JOIN = 0.0  # for each em of ink within it that is no stroke
 HOPELESS = 1.5  # a stroke's mean cost beyond which a run is not used
 
 
@@ -50,13 +48,13 @@ class Library:
     def __init__(self, fits: Sequence[Fit]) -> None:
         self._fits = fits
         characters = [reference()[fit.char] for fit in fits]
-        orders, broken = zip(*map(_part_order, characters), strict=True)
+        orders, whole = zip(*map(_part_order, characters), strict=True)
         self._firsts = starts_of([len(order) for order in orders])
         self._orders = np.concatenate(orders)
         printed = np.concatenate([c.anchors[order] for c, order in zip(characters, orders, strict=True)])
         written = np.concatenate([fit.anchors[order] for fit, order in zip(fits, orders, strict=True)])
 
-        runs = np.concatenate(list(map(_runs, fits, orders, broken, self._firsts)))
+        runs = np.concatenate(list(map(_runs, fits, orders, whole, self._firsts)))
         runs = runs[np.argsort(runs[:, 1], kind="stable")]
         self._starts, sizes, self._costs = runs[:, 0].astype(np.int64), runs[:, 1].astype(np.int64), runs[:, 2].copy()
         self._by_size = np.searchsorted(sizes, np.arange(LONGEST + 2))
@@ -68,11 +66,11 @@ class Library:
 
     def cover(self, character: Character, expected: Floats, rng: np.random.Generator) -> list[Piece]:
         """The cheapest written runs that together give each stroke of the character once."""
-        order, broken = _part_order(character)
+        order, whole = _part_order(character)
         offset = rng.integers(len(self._costs))
         chance = self._chance[offset : offset + len(self._costs)]
         index = self._by_size, self._rows, self._shapes, self._frames, self._costs, chance
-        lengths, chosen, costs = _cheapest(character.anchors[order], expected[order], broken, *index)
+        lengths, chosen, costs = _cheapest(character.anchors[order], expected[order], whole, *index)
         pieces, stop = [], len(order)
         while stop:
             size, start = lengths[stop], self._starts[chosen[stop]]
@@ -82,35 +80,31 @@ class Library:
         return pieces[::-1]
 
 
-def _part_order(character: Character) -> tuple[Ints, Ints]:
-    """The strokes in part order; and, at [start, stop], how many parts that run takes only some of."""
+def _part_order(character: Character) -> tuple[Ints, Mask]:
+    """The strokes in part order; and, at [start, stop], whether that run straddles no part's boundary."""
     count = len(character.medians)
     ancestry: list[list[int]] = [[] for _ in range(count)]
     for part in character.parts:
         for stroke in part.strokes:
             ancestry[stroke].append(part.strokes[0])
     order = sorted(range(count), key=lambda stroke: [*ancestry[stroke], stroke])
-    broken = np.zeros((count + 1, count + 1), np.int64)
+    whole = np.ones((count + 1, count + 1), bool)
     for part in character.parts[1:]:
         start = min(map(order.index, part.strokes))
         stop = start + len(part.strokes)
-        broken[:start, start + 1 : stop] += 1
-        broken[start + 1 : stop, stop + 1 :] += 1
-    return np.array(order), broken
+        whole[:start, start + 1 : stop] = False
+        whole[start + 1 : stop, stop + 1 :] = False
+    return np.array(order), whole
 
 
-def _runs(fit: Fit, order: Ints, broken: Ints, first: int) -> Floats:
+def _runs(fit: Fit, order: Ints, whole: Mask, first: int) -> Floats:
     """A row for each run of a fit: its first stroke in the library, its size, and what it costs wherever it is used."""
-    starts, stops = np.triu_indices(len(order) + 1, 1)
-    starts, stops = starts[stops - starts <= LONGEST], stops[stops - starts <= LONGEST]
+    starts, stops = np.nonzero(np.tril(np.triu(whole, 1), LONGEST))
     places = np.append(np.argsort(order), -1)  # the last is for the end of a loose join, which no run has
     inside = (starts[:, None] <= places) & (places < stops[:, None])
     ends_inside, joins = inside[:, fit.joined].sum(2), np.array([length(join) for join in fit.joins])
-    costs = (
-        inside[:, :-1] @ (DOUBTFUL * fit.doubts + DOUBTFUL_SAMPLE * fit.doubts.mean())
-        + BROKEN_PART * broken[starts, stops]
-    )
-    costs += CUT_JOIN * (ends_inside == 1) @ joins + INNER_JOIN * (ends_inside == 2) @ joins
+    doubts = DOUBTFUL * fit.doubts + DOUBTFUL_SAMPLE * fit.doubts.mean()
+    costs = inside[:, :-1] @ doubts + CUT_JOIN * (ends_inside == 1) @ joins
     return np.column_stack([first + starts, stops - starts, costs])
 
 
@@ -154,7 +148,7 @@ def _describe_all(printed: Floats, written: Floats, starts: Ints, rows: Ints, sh
 def _cheapest(
     printed: Floats,
     expected: Floats,
-    broken: Ints,
+    whole: Mask,
     by_size: Ints,
     rows: Ints,
     shapes: Floats,
@@ -170,7 +164,9 @@ def _cheapest(
         totals[stop] = 1e18
         for size in range(1, min(stop, LONGEST) + 1):
             start = stop - size
-            before = totals[start] + SEAM + BROKEN_PART * broken[start, stop]
+            if not whole[start, stop]:
+                continue
+            before = totals[start] + SEAM
             bound = min(totals[stop] - before, HOPELESS * size if size > 1 else 1e18)
             _describe(printed[start:stop], expected[start:stop], shape, frame)
             weight = frame[4] / 0.15 / ANCHORS  # the same flaw shows more in a larger run

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from zihand.engines.parts.layout import Layout
-from zihand.ink.curves import box
+from zihand.ink.curves import box, length
 from zihand.numeric import Floats
 from zihand.script.fit import Fit
 from zihand.script.reference import Character, reference
@@ -66,5 +66,4 @@ def _spread(strokes: Sequence[Floats]) -> float:
 
 def _measures(character: Character) -> Floats:
     """The logarithms of a character's length of ink and of its extent, in print."""
-    ink = np.linalg.norm(np.diff(character.anchors, axis=1), axis=2).sum()
-    return np.log([ink, box(character.anchors)[1].max()])
+    return np.log([sum(map(length, character.anchors)), box(character.anchors)[1].max()])
