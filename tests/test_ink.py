@@ -87,7 +87,7 @@ def test_a_fit_finds_each_stroke_in_order_with_its_width(char):
 def test_a_join_is_kept_apart_from_the_strokes_that_it_ties():
     top, bottom = printed("二")
     fit = fit_of("二", drawn([top, bottom, [top[-1], bottom[0]]]))
-    assert fit.joined.tolist() == [[0, 1]]
+    assert [join[:2] for join in fit.joins] == [(0, 1)]
 
 
 def test_the_wrong_character_fits_doubtfully():

@@ -1,6 +1,8 @@
 """What the numeric modules share: names for array types, and the way a loop is compiled."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,13 +17,24 @@ Bitmap = NDArray[np.uint8]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+_njit = partial(numba.njit, cache=True, fastmath=True, error_model="numpy")
+
+
 def compiled(function: Function) -> Function:
-    """Compile with Numba. The result is cached on disk, and frees the GIL so that threads use every core."""
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+    """Compile a long loop with Numba. It is cached on disk, and frees the GIL so that threads use every core."""
+    return cast(Function, _njit(function, nogil=True))
+
+
+def compiled_brief(function: Function) -> Function:
+    """Likewise for a loop of microseconds. It keeps the GIL, as winning it back would take longer than the work."""
+    return cast(Function, _njit(function))
+
+
+def runs_of(points: Floats, starts: Ints) -> list[Floats]:
+    """Rows that were laid end to end, as separate arrays again."""
+    return [points[start:stop] for start, stop in pairwise(starts.tolist())]
 
 
 def starts_of(counts: Ints | list[int]) -> Ints:
     """Where each of several runs begins when they are laid end to end, and where the last one ends."""
-    starts = np.zeros(len(counts) + 1, np.int64)
-    np.cumsum(counts, out=starts[1:])
-    return starts
+    return np.array([0, *accumulate(counts)], np.int64)

@@ -7,10 +7,10 @@ import math
 
 import numpy as np
 
-from zihand.numeric import Floats, compiled
+from zihand.numeric import Floats, compiled_brief
 
 
-@compiled
+@compiled_brief
 def length(line: Floats) -> float:
     """The distance along the line."""
     total = 0.0
@@ -19,7 +19,7 @@ def length(line: Floats) -> float:
     return total
 
 
-@compiled
+@compiled_brief
 def resample(line: Floats, count: int) -> Floats:
     """`count` points at equal distances along the line, both ends among them."""
     out = np.empty((count, line.shape[1]))
@@ -40,7 +40,7 @@ def spaced(line: Floats, spacing: float, least: int = 2) -> Floats:
     return resample(line, max(least, round(length(line) / spacing) + 1))
 
 
-@compiled
+@compiled_brief
 def smooth(line: Floats, passes: int) -> Floats:
     """Blur along the line with a (1, 2, 1) kernel. The ends stay put."""
     out = line.copy()
@@ -54,7 +54,7 @@ def smooth(line: Floats, passes: int) -> Floats:
     return out
 
 
-@compiled
+@compiled_brief
 def tangents(line: Floats) -> Floats:
     """The unit direction at each point; zero where the line has no length."""
     out = np.empty((len(line), 2))
@@ -71,7 +71,7 @@ def box(points: Floats) -> tuple[Floats, Floats]:
     return _box(np.ascontiguousarray(points).reshape(-1, points.shape[-1]))
 
 
-@compiled
+@compiled_brief
 def _box(points: Floats) -> tuple[Floats, Floats]:
     centre, size = np.empty(2), np.empty(2)
     for axis in range(2):

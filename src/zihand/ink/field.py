@@ -6,7 +6,6 @@ Unlike a black-and-white bitmap, a field places the edge between pixels, which k
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -24,11 +23,9 @@ class Field:
     origin: Floats
     pixel: float
 
-    def edges(self) -> list[Floats]:
-        """The closed lines between ink and paper, last point equal to first, with the ink on their right."""
-        points, starts = _march(self.values)
-        points = points * self.pixel + self.origin
-        return [points[start:stop] for start, stop in pairwise(starts.tolist())]
+    def edge(self) -> Floats:
+        """Points, about a pixel apart, wherever ink meets paper."""
+        return march(self.values)[0] * self.pixel + self.origin
 
     def moved(self, scale: float, shift: Floats) -> "Field":
         """The same ink with each point at `point * scale + shift`."""
@@ -42,15 +39,15 @@ def draw(strokes: Sequence[Floats], pixel: float) -> Field:
     size = size + 2 * (points[:, 2].max() + MARGIN * pixel)
     origin = centre - size / 2
     values = np.full(np.ceil(size[::-1] / pixel + 1).astype(int), -float(MARGIN))
-    points[:, :2] -= origin
-    _sweep(values, points / pixel, starts_of([len(stroke) for stroke in strokes]))
+    _sweep(values, (points - (*origin, 0)) / pixel, starts_of([len(stroke) for stroke in strokes]))
     return Field(values, origin, pixel)
 
 
 @compiled
-def _march(values: Floats) -> tuple[Floats, Ints]:
-    """Marching squares: the points of every edge in pixels, and where each edge starts. The rim must be paper.
+def march(values: Floats) -> tuple[Floats, Ints]:
+    """Marching squares: the points of every edge in pixels, and where each edge starts.
 
+    An edge ends on its first point and has the ink on its right. The rim must be paper.
     The libraries' versions hold the GIL, and take as long as all the rest of a glyph.
     """
     height, width = values.shape

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from zihand.ink.curves import length, resample
-from zihand.ink.field import Field
-from zihand.numeric import Floats, compiled
+from zihand.ink.field import Field, march
+from zihand.numeric import Floats, Ints, compiled, runs_of
 
 # In pixels of the field.
 TOLERANCE = 0.22  # how far a curve may stray from the edge; less gives larger fonts
@@ -16,16 +16,33 @@ CORNER = 0.75  # the cosine of the least turn, over four pixels, that may be a c
 
 def trace(ink: Field) -> tuple[Floats, ...]:
     """The ink's outline, in the form of `Glyph.contours`."""
-    return tuple(_quadratics(edge, ink.pixel) for edge in ink.edges() if length(edge) > SPECK * ink.pixel)
+    return tuple(runs_of(*_contours(ink.values, ink.origin, ink.pixel)))
 
 
 @compiled
-def _quadratics(edge: Floats, pixel: float) -> Floats:
-    """Take, again and again, the longest segment that leaves and lands along the edge's own direction."""
-    count = int(length(edge) / pixel) + 1
+def _contours(values: Floats, origin: Floats, pixel: float) -> tuple[Floats, Ints]:
+    points, starts = march(values)
+    out, out_starts, count = np.empty((3 * len(points), 3)), np.zeros(len(starts), np.int64), 0
+    for i in range(len(starts) - 1):
+        edge, at = points[starts[i] : starts[i + 1]], out_starts[count]
+        if length(edge) > SPECK:
+            count += 1
+            out_starts[count] = at + _quadratics(edge, out[at:])
+    for i in range(out_starts[count]):
+        out[i, 0], out[i, 1] = origin[0] + pixel * out[i, 0], origin[1] + pixel * out[i, 1]
+    return out[: out_starts[count]].copy(), out_starts[: count + 1]
+
+
+@compiled
+def _quadratics(edge: Floats, out: Floats) -> int:
+    """Take, again and again, the longest segment that leaves and lands along the edge's own direction.
+
+    Writes the contour's points to `out`, and returns how many there are.
+    """
+    count = int(length(edge)) + 1
     points = resample(edge, count + 1)
     arriving, leaving, corner = _directions(points)
-    out, size, start = np.empty((2 * count, 3)), 0, 0
+    size, start = 0, 0
     while start < count:
         end, control_x, control_y, curved = start + 1, 0.0, 0.0, False
         trial, misses = start + 1, 0
@@ -39,14 +56,14 @@ def _quadratics(edge: Floats, pixel: float) -> Floats:
             x = points[start, 0] + (reach * ax if bends else dx / 2)
             y = points[start, 1] + (reach * ay if bends else dy / 2)
             level = min(dx * ax + dy * ay, dx * bx + dy * by) > 0.997 * chord
-            if (bends or level) and _follows(points, start, trial, x, y, TOLERANCE * pixel):
+            if (bends or level) and _follows(points, start, trial, x, y):
                 end, control_x, control_y, curved, misses = trial, x, y, bends, 0
             else:
                 misses += 1
         out[size, 0], out[size, 1], out[size, 2] = points[start, 0], points[start, 1], 1
         out[size + 1, 0], out[size + 1, 1], out[size + 1, 2] = control_x, control_y, 0
         size, start = size + 1 + curved, end
-    return out[:size].copy()
+    return size
 
 
 @compiled
@@ -76,7 +93,7 @@ def _directions(points: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 @compiled
-def _follows(points: Floats, start: int, end: int, x: float, y: float, tolerance: float) -> bool:
+def _follows(points: Floats, start: int, end: int, x: float, y: float) -> bool:
     """Whether the curve from `start` to `end` with control point (x, y) passes near the points between."""
     bx, by = 2 * (x - points[start, 0]), 2 * (y - points[start, 1])
     ax, ay = points[end, 0] - points[start, 0] - bx, points[end, 1] - points[start, 1] - by
@@ -89,6 +106,6 @@ def _follows(points: Floats, start: int, end: int, x: float, y: float, tolerance
             ey = (ay * t + by) * t + points[start, 1] - points[i, 1]
             vx, vy = 2 * ax * t + bx, 2 * ay * t + by
             t -= (ex * vx + ey * vy) / (vx * vx + vy * vy + 1e-18)
-        if ex * ex + ey * ey > tolerance**2:
+        if ex * ex + ey * ey > TOLERANCE**2:
             return False
     return True

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.ndimage import grey_opening
 
 from zihand.ink.curves import smooth, spaced
-from zihand.numeric import Floats, Ints, compiled, starts_of
+from zihand.numeric import Floats, Ints, compiled, runs_of, starts_of
 
 ROUNDS = 8
 BULGE = 7  # points; a swelling shorter than this is taken for a crossing
@@ -25,7 +25,7 @@ def settle(paths: list[Floats], edge: Floats, spacing: float) -> list[Floats]:
     points, starts = np.concatenate(lines), starts_of([len(line) for line in lines])
     for _ in range(ROUNDS):
         _step(points, starts, edge, spacing)
-    return np.split(points, starts[1:-1])
+    return runs_of(points, starts)
 
 
 @compiled

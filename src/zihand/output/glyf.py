@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zihand.ink.glyph import Glyph
-from zihand.numeric import Bitmap, Ints, compiled
+from zihand.numeric import Bitmap, Ints, compiled_brief
 
 EM = 1000
 ASCENT, DESCENT = 880, 120  # the em box of Chinese fonts, about the Latin baseline
@@ -37,7 +37,7 @@ def pack(glyph: Glyph) -> Packed:
     return Packed(head + _encoded(points).tobytes(), advance, (left, bottom, right, top), len(points), len(ends))
 
 
-@compiled
+@compiled_brief
 def _encoded(points: Ints) -> Bitmap:
     """The flags, then the steps in x, then those in y, each in as few bytes as it fits."""
     out, size = np.zeros(5 * len(points), np.uint8), len(points)

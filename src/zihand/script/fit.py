@@ -13,7 +13,7 @@ from zihand.ink.curves import length, resample
 from zihand.ink.field import Field
 from zihand.ink.skeleton import Skeleton, chains, thin
 from zihand.ink.widths import settle
-from zihand.numeric import Floats, Ints
+from zihand.numeric import Floats, runs_of
 from zihand.script.reference import ANCHORS, Character
 from zihand.script.register import Model, register
 from zihand.script.route import RoadMap, Routes
@@ -31,7 +31,7 @@ class Fit:
     """A written character, stroke by stroke, moved and scaled to lie on its reference. Lengths are in ems.
 
     strokes: the writer's line for each reference stroke, as (x, y, radius) rows.
-    joins: the rest of the ink, likewise. joined: for each join, the two strokes that it runs between (see `Join`).
+    joins: the rest of the ink, likewise, each line after the two strokes that it runs between (see `Join`).
     anchors: the written counterpart of `Character.anchors`.
     doubts: for each stroke, how poorly ink and reference agree: under 0.5 is good, over 1.5 is likely wrong.
     pen: the mean radius.
@@ -40,8 +40,7 @@ class Fit:
 
     char: str
     strokes: tuple[Floats, ...]
-    joins: tuple[Floats, ...]
-    joined: Ints
+    joins: tuple[tuple[int, int, Floats], ...]
     anchors: Floats
     doubts: Floats
     pen: float
@@ -62,14 +61,13 @@ def fit_strokes(ink: Field, character: Character) -> Fit:
     def attempt(coarsest: float, rise: float) -> tuple[float, list[Floats], Routes]:
         start = (model.points - centre) * stretch @ np.array([[1, -rise], [0, 1]]) + centre
         points, bending = register(model, roads.points, skeleton.directions, start, coarsest)
-        bent = np.split(points, model.starts[1:-1])
-        routes = roads.route(bent)
-        return routes.energy + BENDING * bending, bent, routes
+        routes = roads.route(points, model.starts)
+        return routes.energy + BENDING * bending, runs_of(points, model.starts), routes
 
     _, bent, routes = min((attempt(*start) for start in STARTS), key=lambda result: result[0])
     nodes, joins = roads.complete(routes.nodes)
     ways = [*nodes, *(join.nodes for join in joins)]
-    edge = np.concatenate(ink.moved(scale, shift).edges())
+    edge = ink.moved(scale, shift).edge()
     paths = settle([roads.skeleton.points[way] for way in ways], edge, PATH_SPACING)
     strokes = paths[: len(nodes)]
     # A stroke that shrank to nothing, as a dot inside a blot does, still has the place that registration gave it.
@@ -77,8 +75,7 @@ def fit_strokes(ink: Field, character: Character) -> Fit:
     return Fit(
         char=character.char,
         strokes=tuple(strokes),
-        joins=tuple(paths[len(nodes) :]),
-        joined=np.array([join[:2] for join in joins], int).reshape(-1, 2),
+        joins=tuple((join.first, join.second, path) for join, path in zip(joins, paths[len(nodes) :], strict=True)),
         anchors=np.array([resample(line, ANCHORS)[:, :2] for line in lines]),
         doubts=routes.costs,
         pen=float(np.concatenate(paths)[:, 2].mean()),
@@ -92,7 +89,7 @@ def free_strokes(ink: Field) -> list[Floats]:
     skeleton = thin(ink)
     lone = np.setdiff1d(np.arange(len(skeleton.points)), skeleton.links)[:, None]
     branches = [skeleton.points[nodes] for nodes in (*chains(skeleton.links.tolist()), *lone)]
-    paths = settle(branches, np.concatenate(ink.edges()), 3 * ink.pixel)
+    paths = settle(branches, ink.edge(), 3 * ink.pixel)
     paths = [path if path[0, :2].sum() <= path[-1, :2].sum() else path[::-1].copy() for path in paths]
     return sorted(paths, key=lambda path: path[0, :2].sum())
 

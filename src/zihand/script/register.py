@@ -60,16 +60,51 @@ class Model:
 
 def register(model: Model, ink: Floats, directions: Floats, start: Floats, coarsest: float) -> tuple[Floats, float]:
     """Where the model's points land, from `start`, and the energy that the bending costs under the prior."""
-    points, weights = start, np.zeros_like(start)
-    masses = model.masses / model.masses.mean()
-    diagonal = np.diag_indices(len(start))
-    for radius in np.geomspace(coarsest, FINEST, ROUNDS):
-        targets, matched = _match(points, model.starts, masses, ink, directions, radius)
-        system = model.prior.copy()
-        system[diagonal] += STIFFNESS * radius**2 / (matched + 1e-3)
-        weights = np.linalg.solve(system, targets - start)
-        points = start + model.prior @ weights
+    points, weights = _anneal(
+        model.prior, model.starts, model.masses / model.masses.mean(), ink, directions, start, coarsest
+    )
     return points, float((weights * (points - start)).sum())
+
+
+@compiled
+def _anneal(
+    prior: Floats, starts: Ints, masses: Floats, ink: Floats, directions: Floats, start: Floats, coarsest: float
+) -> tuple[Floats, Floats]:
+    points, weights = start.copy(), start.copy()
+    for step in range(ROUNDS):
+        radius = coarsest * (FINEST / coarsest) ** (step / (ROUNDS - 1))
+        weights, matched = _match(points, starts, masses, ink, directions, radius)
+        system = prior.copy()
+        for i in range(len(start)):
+            system[i, i] += STIFFNESS * radius**2 / (matched[i] + 1e-3)
+            weights[i, 0], weights[i, 1] = weights[i, 0] - start[i, 0], weights[i, 1] - start[i, 1]
+        _solve(system, weights)
+        for i in range(len(start)):
+            x, y = start[i, 0], start[i, 1]
+            for j in range(len(start)):
+                x, y = x + prior[i, j] * weights[j, 0], y + prior[i, j] * weights[j, 1]
+            points[i, 0], points[i, 1] = x, y
+    return points, weights
+
+
+@compiled
+def _solve(system: Floats, right: Floats) -> None:
+    """Solve a positive definite system in place, by Cholesky's method. Numba's own takes seconds to compile."""
+    for i in range(len(system)):
+        for j in range(i + 1):
+            rest = system[i, j]
+            for k in range(j):
+                rest -= system[i, k] * system[j, k]
+            system[i, j] = rest / system[j, j] if j < i else math.sqrt(rest)
+    for axis in range(2):
+        for i in range(len(system)):
+            for k in range(i):
+                right[i, axis] -= system[i, k] * right[k, axis]
+            right[i, axis] /= system[i, i]
+        for i in range(len(system) - 1, -1, -1):
+            right[i, axis] /= system[i, i]
+            for k in range(i):
+                right[k, axis] -= system[i, k] * right[i, axis]
 
 
 @compiled

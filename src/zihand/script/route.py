@@ -58,36 +58,13 @@ class RoadMap:
         self.distances = np.minimum(distances, 9.0)
         self.shares = np.bincount(skeleton.links.ravel(), np.repeat(lengths / 2, 2), len(self.points))
 
-    def route(self, strokes: list[Floats]) -> Routes:
-        """Route every stroke, twice over, so that each can give way to those that fit its ink better."""
-        taken = np.zeros(len(self.points))
-        nodes: list[list[int]] = [[] for _ in strokes]
-        costs = np.zeros(len(strokes))
-        order = range(len(strokes))
-        for turn in range(2):
-            for s in np.argsort(-costs) if turn else order:
-                taken[nodes[s]] -= 1
-                stops, costs[s] = _viterbi(
-                    strokes[s], self.points, self.skeleton.directions, self.distances, taken * (0.5 + turn / 2)
-                )
-                nodes[s] = self._through(stops.tolist())
-                taken[nodes[s]] += 1
+    def route(self, model: Floats, starts: Ints) -> Routes:
+        """Route the strokes whose points begin at `starts`."""
+        roads = self.points, self.skeleton.directions, self.distances, self.previous
+        ways, counts, costs, taken = _route_all(model, starts, *roads)
         energy = costs.sum() + UNEXPLAINED * self.shares[taken == 0].sum()
-        return Routes(nodes, costs / [len(stroke) for stroke in strokes], float(energy))
-
-    def _through(self, stops: list[int]) -> list[int]:
-        """Every node on the way through the stops, without doubling back."""
-        way = stops[:1]
-        for stop in stops[1:]:
-            while way[-1] != stop:
-                here = way[-1]
-                direct = math.dist(self.points[here], self.points[stop])
-                onward = int(self.previous[stop, here]) if self.distances[here, stop] < 2 * direct + 0.03 else stop
-                if len(way) > 1 and way[-2] == onward:
-                    way.pop()
-                else:
-                    way.append(onward)
-        return way
+        nodes = [way[:count].tolist() for way, count in zip(ways, counts, strict=True)]
+        return Routes(nodes, costs / np.diff(starts), float(energy))
 
     def complete(self, routes: list[list[int]]) -> tuple[list[list[int]], list[Join]]:
         """Share out the ink that no route took: longer routes, and the joins."""
@@ -139,7 +116,50 @@ class RoadMap:
 
 
 @compiled
-def _viterbi(stroke: Floats, ink: Floats, directions: Floats, distances: Floats, taken: Floats) -> tuple[Ints, float]:
+def _route_all(
+    model: Floats, starts: Ints, ink: Floats, directions: Floats, distances: Floats, previous: Ints
+) -> tuple[Ints, Ints, Floats, Floats]:
+    """Route every stroke, then each again from the worst to the best, so that it gives way to those that fit better.
+
+    Returns each stroke's nodes, their number and its cost, and how many strokes took each node.
+    """
+    strokes = len(starts) - 1
+    ways, counts = np.empty((strokes, 2 * len(ink)), np.int64), np.zeros(strokes, np.int64)
+    costs, waiting, taken = np.zeros(strokes), np.zeros(strokes), np.zeros(len(ink))
+    for turn in range(2 * strokes):
+        s = turn % strokes
+        if turn >= strokes:
+            for other in range(strokes):
+                s = other if waiting[other] > waiting[s] else s
+        for k in range(counts[s]):
+            taken[ways[s, k]] -= 1
+        yielding = 0.5 if turn < strokes else 1.0
+        stops, costs[s] = _viterbi(model[starts[s] : starts[s + 1]], ink, directions, distances, taken, yielding)
+        counts[s] = _through(stops, ink, distances, previous, ways[s])
+        waiting[s] = costs[s] if turn < strokes else -1.0
+        for k in range(counts[s]):
+            taken[ways[s, k]] += 1
+    return ways, counts, costs, taken
+
+
+@compiled
+def _through(stops: Ints, ink: Floats, distances: Floats, previous: Ints, way: Ints) -> int:
+    """Write to `way` every node on the way through the stops, without doubling back. Returns their number."""
+    way[0], last = stops[0], 0
+    for stop in stops:
+        while way[last] != stop and last < len(way) - 1:
+            here = way[last]
+            direct = math.sqrt((ink[here, 0] - ink[stop, 0]) ** 2 + (ink[here, 1] - ink[stop, 1]) ** 2)
+            onward = previous[stop, here] if distances[here, stop] < 2 * direct + 0.03 else stop
+            last += -1 if last and way[last - 1] == onward else 1
+            way[last] = onward
+    return last + 1
+
+
+@compiled
+def _viterbi(
+    stroke: Floats, ink: Floats, directions: Floats, distances: Floats, taken: Floats, yielding: float
+) -> tuple[Ints, float]:
     """The cheapest ink point for each point of the stroke, and the total cost."""
     along = tangents(stroke)
     near, counts = np.empty((len(stroke), len(ink)), np.int64), np.zeros(len(stroke), np.int64)
@@ -164,7 +184,7 @@ def _viterbi(stroke: Floats, ink: Floats, directions: Floats, distances: Floats,
                     arrival, back[k, counts[k]] = cost, slot
             sine = along[k, 0] * directions[j, 1] - along[k, 1] * directions[j, 0]
             junction = directions[j, 0] == 0 and directions[j, 1] == 0
-            shared = min(taken[j], 1.0) * (0.3 if junction else 1.0)
+            shared = min(taken[j] * yielding, 1.0) * (0.3 if junction else 1.0)
             best[k, counts[k]] = arrival + (away[j] / DRIFT) ** 2 + ACROSS * sine**2 + SHARED * shared
             near[k, counts[k]] = j
             counts[k] += 1

@@ -6,7 +6,7 @@ import numpy as np
 
 from zihand.engines.parts.library import Piece, moments
 from zihand.ink.curves import resample, smooth, spaced
-from zihand.numeric import Floats, compiled
+from zihand.numeric import Floats, compiled_brief, runs_of, starts_of
 from zihand.script.fit import PATH_SPACING, pen_path
 from zihand.script.reference import ANCHORS, Character, reference
 
@@ -20,25 +20,18 @@ def compose(character: Character, expected: Floats, pieces: list[Piece]) -> list
     strokes: dict[int, Floats] = {}
     joins: list[tuple[int, Floats]] = []
     for piece in pieces:
-        fit, targets = piece.fit, dict(zip(piece.written.tolist(), piece.strokes.tolist(), strict=True))
-        printed = character.anchors[piece.strokes]
+        fit, printed = piece.fit, character.anchors[piece.strokes]
+        targets = dict(zip(piece.written.tolist(), piece.strokes.tolist(), strict=True))
         if len(targets) == 1 and piece.cost > UNLIKE:
-            lines, sources = [_reference_stroke(character, piece)], (printed, printed)
-            pull, tied = 1.0, []
+            tied, lines, sources = [], [_reference_stroke(character, piece)], (printed, printed)
         else:
-            tied = [
-                (a, join) for (a, b), join in zip(fit.joined.tolist(), fit.joins, strict=True) if {a, b} <= {*targets}
-            ]
+            tied = [(a, join) for a, b, join in fit.joins if a in targets and b in targets]
             lines = [*(fit.strokes[stroke] for stroke in targets), *(join for _, join in tied)]
-            pull, sources = PULL, (fit.anchors[piece.written], reference()[fit.char].anchors[piece.written])
-        points = _placed(np.concatenate(lines), *sources, expected[piece.strokes], printed, pull, fit.pen)
-        at = 0
-        for k, line in enumerate(lines):
-            placed, at = points[at : at + len(line)], at + len(line)
-            if k < len(targets):
-                strokes[piece.strokes[k]] = placed
-            else:
-                joins.append((targets[tied[k - len(targets)][0]], placed))
+            sources = fit.anchors[piece.written], reference()[fit.char].anchors[piece.written]
+        points = _placed(np.concatenate(lines), *sources, expected[piece.strokes], printed, fit.pen)
+        placed = runs_of(points, starts_of([len(line) for line in lines]))
+        strokes.update(zip(targets.values(), placed, strict=False))
+        joins += zip([targets[first] for first, _ in tied], placed[len(targets) :], strict=True)
     return pen_path([strokes[stroke] for stroke in range(len(strokes))], joins)
 
 
@@ -48,10 +41,8 @@ def _reference_stroke(character: Character, piece: Piece) -> Floats:
     return np.column_stack([line, resample(piece.fit.strokes[piece.written[0]], len(line))[:, 2]])
 
 
-@compiled
-def _placed(
-    points: Floats, written: Floats, was: Floats, expected: Floats, printed: Floats, pull: float, pen: float
-) -> Floats:
+@compiled_brief
+def _placed(points: Floats, written: Floats, was: Floats, expected: Floats, printed: Floats, pen: float) -> Floats:
     """Stretch a piece's points into the expected place, then bend them.
 
     `written` and `was` are the piece's anchors in the sample and in the sample's reference; `expected` and `printed`
@@ -69,8 +60,8 @@ def _placed(
         knots[i, 1] = to_y + (written[s, k, 1] - y) * to_down / down
         change_x = ((printed[s, k, 0] - is_x) / is_across - (was[s, k, 0] - was_x) / was_across) * to_across
         change_y = ((printed[s, k, 1] - is_y) / is_down - (was[s, k, 1] - was_y) / was_down) * to_down
-        knots[i, 2] = pull * (expected[s, k, 0] - knots[i, 0]) + (1 - pull) * change_x
-        knots[i, 3] = pull * (expected[s, k, 1] - knots[i, 1]) + (1 - pull) * change_y
+        knots[i, 2] = PULL * (expected[s, k, 0] - knots[i, 0]) + (1 - PULL) * change_x
+        knots[i, 3] = PULL * (expected[s, k, 1] - knots[i, 1]) + (1 - PULL) * change_y
     out = np.empty_like(points)
     for p in range(len(points)):
         px, py = to_x + (points[p, 0] - x) * to_across / across, to_y + (points[p, 1] - y) * to_down / down

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import solve
 
 from zihand.ink.curves import box
-from zihand.numeric import Floats
+from zihand.numeric import Floats, compiled
 from zihand.script.fit import Fit
 from zihand.script.reference import ANCHORS, Character, reference
 
@@ -37,9 +37,10 @@ class Layout:
         rest = (moves - _homogeneous(printed) @ self._affine).reshape(len(moves), -1)
 
         contexts = np.concatenate([_contexts(character) for character in characters])
-        self._bases = contexts[np.linspace(0, len(contexts) - 1, min(len(contexts), MOST_BASES)).astype(int)]
-        system = NOISE * _kernel(self._bases, self._bases).astype(float) + 1e-3 * np.eye(len(self._bases))
-        right = np.zeros((len(self._bases), rest.shape[1]))
+        bases = contexts[np.linspace(0, len(contexts) - 1, min(len(contexts), MOST_BASES)).astype(int)]
+        self._bases = bases.T.copy()
+        system = NOISE * _kernel(bases, self._bases).astype(float) + 1e-3 * np.eye(len(bases))
+        right = np.zeros((len(bases), rest.shape[1]))
         for start in range(0, len(contexts), MOST_BASES):
             rows = slice(start, start + MOST_BASES)
             root = np.sqrt(trust[rows, None])
@@ -79,5 +80,19 @@ def _contexts(character: Character) -> Floats:
 
 def _kernel(a: Floats, b: Floats) -> Floats:
     """The exponential kernel, whose sharp peak and long tail serve both one part's habits and the whole hand's."""
-    squared = (a * a).sum(1)[:, None] + np.einsum("ij,ij->i", b, b) - 2 * a @ b.T
-    return np.exp(-np.sqrt(np.maximum(squared, 0) + 1e-3))
+    kernel = _minus_distances(a, b)
+    return np.exp(kernel, out=kernel)
+
+
+@compiled
+def _minus_distances(a: Floats, b: Floats) -> Floats:
+    """`b` has a column for each vector, so that the inner loop runs along memory."""
+    out = np.zeros((len(a), b.shape[1]), np.float32)
+    for i in range(len(a)):
+        for k in range(len(b)):
+            value = a[i, k]
+            for j in range(b.shape[1]):
+                out[i, j] += (value - b[k, j]) ** 2
+        for j in range(b.shape[1]):
+            out[i, j] = -np.sqrt(out[i, j] + np.float32(1e-3))
+    return out

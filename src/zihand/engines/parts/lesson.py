@@ -35,6 +35,6 @@ def study(sample: Sample) -> Lesson:
     if sample.label not in reference():
         return Lesson(Glyph(sample.label, contours, tuple(free_strokes(ink))), None)
     fit = fit_strokes(ink, reference()[sample.label])
-    path = pen_path(fit.strokes, zip(fit.joined[:, 0].tolist(), fit.joins, strict=True))
+    path = pen_path(fit.strokes, [(first, line) for first, _, line in fit.joins])
     strokes = tuple((stroke - np.append(fit.shift, 0)) / fit.scale for stroke in path)
     return Lesson(Glyph(sample.label, contours, strokes), fit)

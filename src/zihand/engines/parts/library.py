@@ -97,15 +97,15 @@ def _part_order(character: Character) -> tuple[Ints, Mask]:
     return np.array(order), whole
 
 
-def _runs(fit: Fit, order: Ints, whole: Mask, first: int) -> Floats:
+def _runs(fit: Fit, order: Ints, whole: Mask, offset: int) -> Floats:
     """A row for each run of a fit: its first stroke in the library, its size, and what it costs wherever it is used."""
     starts, stops = np.nonzero(np.tril(np.triu(whole, 1), LONGEST))
     places = np.append(np.argsort(order), -1)  # the last is for the end of a loose join, which no run has
     inside = (starts[:, None] <= places) & (places < stops[:, None])
-    ends_inside, joins = inside[:, fit.joined].sum(2), np.array([length(join) for join in fit.joins])
+    cut = sum((inside[:, first] != inside[:, second]) * length(line) for first, second, line in fit.joins)
     doubts = DOUBTFUL * fit.doubts + DOUBTFUL_SAMPLE * fit.doubts.mean()
-    costs = inside[:, :-1] @ doubts + CUT_JOIN * (ends_inside == 1) @ joins
-    return np.column_stack([first + starts, stops - starts, costs])
+    costs = inside[:, :-1] @ doubts + CUT_JOIN * cut
+    return np.column_stack([offset + starts, stops - starts, costs])
 
 
 @compiled

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
 from zihand.ink.curves import smooth, tangents
-from zihand.numeric import Floats, Ints, compiled, starts_of
+from zihand.numeric import Floats, Ints, compiled, runs_of, starts_of
 from zihand.script.fit import Fit
 
 BROADEST = 96  # the percentile of the writer's widths beyond which a swelling is two strokes run together
@@ -25,7 +24,7 @@ def weighted(path: list[Floats], pen: float, most: float) -> list[Floats]:
     points, starts = np.concatenate(path), starts_of([len(line) for line in path])
     points[:, 2] = pen * np.minimum(points[:, 2], most)
     _lighten(points, starts)
-    return [points[start:stop] for start, stop in pairwise(starts)]
+    return runs_of(points, starts)
 
 
 @compiled
