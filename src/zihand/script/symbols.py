@@ -15,7 +15,7 @@ from zihand.ink.curves import box, smooth, spaced
 from zihand.numeric import Floats
 
 BASELINE = 0.83  # of the letters' centre lines; they then sit level with the hanzi
-HERSHEY_UNIT = 0.028  # ems, for capitals 0.59 em tall
+HERSHEY_UNIT = np.array([0.025, 0.028])  # ems across and down: capitals 0.59 em tall, narrowed as writing is
 HERSHEY_BASELINE = 9
 FULL_WIDTH = ord("！") - ord("!")
 SPACING = 0.012
@@ -45,7 +45,9 @@ _FULL = {
     "《": "68,14 45,50 68,86; 87,14 64,50 87,86",
     "「": "88,12 62,12 62,64",
     "『": "88,10 54,10 54,68 68,68 68,24 88,24 88,10",
-    "【": "86,10 62,10 62,90 86,90 77,76 72,50 77,24 86,10; 65,12 65,88; 68,12 68,88; 76,13 70,30; 76,87 70,70",
+    "【": "; ".join(
+        f"{64 + 1.7 * k},10 {64 + k},26 {64 + 0.6 * k},50 {64 + k},74 {64 + 1.7 * k},90" for k in range(13)
+    ),
     "〖": "88,10 56,10 56,90 88,90 77,74 72,50 77,26 88,10",
     "〔": "84,10 66,22 66,78 84,90",
     "［": "85,11 65,11 65,89 85,89",
@@ -59,7 +61,7 @@ _FULL = {
     "\u3000": "",
 }
 _MIRRORED = "（）〈〉《》「」『』【】〖〗〔〕［］“”‘’"  # opening marks, each with the closing one made from it
-_NARROW = {  # Hershey's dots are little rings that float above the baseline
+_NARROW = {  # in place of Hershey's, whose dots are little rings and whose brackets are drawn twice
     ".": ("13,81", 26),
     ",": ("13,78 15,83 13,89 9,94", 26),
     ":": ("14,51; 14,81", 28),
@@ -71,6 +73,10 @@ _NARROW = {  # Hershey's dots are little rings that float above the baseline
     "'": ("13,22 12,38", 24),
     '"': ("13,22 12,38; 28,22 27,38", 40),
     "`": ("12,20 22,32", 34),
+    "[": ("28,14 12,14 12,98 28,98", 34),
+    "]": ("6,14 22,14 22,98 6,98", 34),
+    "{": ("30,14 23,16 19,23 19,46 16,53 9,56 16,59 19,66 19,89 23,96 30,98", 36),
+    "}": ("6,14 13,16 17,23 17,46 20,53 27,56 20,59 17,66 17,89 13,96 6,98", 36),
     "-": ("9,60 35,60", 44),
     "–": ("6,58 50,58", 56),
     "~": ("8,62 13,55 20,53 27,56 33,60 40,63 47,61 52,54", 60),
@@ -102,9 +108,9 @@ def _hershey() -> dict[str, Symbol]:
     shapes = {}
     for char in map(chr, range(ord("!"), ord("~") + 1)):
         glyph = font.all_glyphs[char]
-        corner = (glyph.left_offset, HERSHEY_BASELINE - BASELINE / HERSHEY_UNIT)
+        corner = (glyph.left_offset, HERSHEY_BASELINE - BASELINE / HERSHEY_UNIT[1])
         strokes = tuple(_rounded((np.array(stroke) - corner) * HERSHEY_UNIT) for stroke in glyph.strokes)
-        shapes[char] = Symbol(strokes, glyph.char_width * HERSHEY_UNIT)
+        shapes[char] = Symbol(strokes, glyph.char_width * HERSHEY_UNIT[0])
     return shapes
 
 

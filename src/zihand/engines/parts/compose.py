@@ -12,6 +12,7 @@ from zihand.script.reference import ANCHORS, Character, reference
 
 PULL = 0.5  # how far a piece is drawn from its written shape to the expected one: more is tidier, less is livelier
 REACH = 0.11  # ems over which that pull is smoothed, so that strokes which touch stay touching
+EVENING = 0.4  # how far a heavy or a light piece is brought to the weight of the rest
 UNLIKE = 2.0  # a written stroke that costs more than this is too unlike the one wanted
 
 
@@ -62,12 +63,15 @@ def _placed(points: Floats, written: Floats, was: Floats, expected: Floats, prin
         change_y = ((printed[s, k, 1] - is_y) / is_down - (was[s, k, 1] - was_y) / was_down) * to_down
         knots[i, 2] = PULL * (expected[s, k, 0] - knots[i, 0]) + (1 - PULL) * change_x
         knots[i, 3] = PULL * (expected[s, k, 1] - knots[i, 1]) + (1 - PULL) * change_y
-    out = np.empty_like(points)
+    out, own = np.empty_like(points), 0.0
+    for p in range(len(points)):
+        own += points[p, 2] / len(points)
+    unit = pen ** (1 - EVENING) * own**EVENING
     for p in range(len(points)):
         px, py = to_x + (points[p, 0] - x) * to_across / across, to_y + (points[p, 1] - y) * to_down / down
         total, dx, dy = 1e-3, 0.0, 0.0
         for i in range(len(knots)):
             weight = math.exp(-((px - knots[i, 0]) ** 2 + (py - knots[i, 1]) ** 2) / (2 * REACH**2))
             total, dx, dy = total + weight, dx + weight * knots[i, 2], dy + weight * knots[i, 3]
-        out[p, 0], out[p, 1], out[p, 2] = px + dx / total, py + dy / total, points[p, 2] / pen
+        out[p, 0], out[p, 1], out[p, 2] = px + dx / total, py + dy / total, points[p, 2] / unit
     return out

@@ -24,7 +24,7 @@ WRONG_SHAPE = 2.0  # the reference shapes differ
 UNUSUAL = 0.4  # the written shape is not what the writer would be expected to do here
 STRETCHED = 1.2  # it must change size
 MOVED = 0.5  # it comes from elsewhere in the character
-DOUBTFUL = 0.2  # the stroke fitted its ink poorly
+DOUBTFUL = 0.25  # the stroke fitted its ink poorly
 DOUBTFUL_SAMPLE = 0.1  # so did the others of its sample
 VARIETY = 0.03  # chance, so that one written part does not serve everywhere
 # Costs for a run.
@@ -103,7 +103,7 @@ def _runs(fit: Fit, order: Ints, whole: Mask, offset: int) -> Floats:
     places = np.append(np.argsort(order), -1)  # the last is for the end of a loose join, which no run has
     inside = (starts[:, None] <= places) & (places < stops[:, None])
     cut = sum((inside[:, first] != inside[:, second]) * length(line) for first, second, line in fit.joins)
-    doubts = DOUBTFUL * fit.doubts + DOUBTFUL_SAMPLE * fit.doubts.mean()
+    doubts = DOUBTFUL * fit.doubts**2 + DOUBTFUL_SAMPLE * fit.doubts.mean()
     costs = inside[:, :-1] @ doubts + CUT_JOIN * cut
     return np.column_stack([offset + starts, stops - starts, costs])
 
