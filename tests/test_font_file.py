@@ -12,8 +12,9 @@ from PIL import Image, ImageFont
 
 from zihand import OutputError
 from zihand.ink.glyph import Glyph
-from zihand.output.font_file import as_woff2, truetype
+from zihand.output.font_file import truetype
 from zihand.output.names import check_family
+from zihand.output.woff2 import as_woff2
 from zihand.script.charsets import Charset, characters
 
 

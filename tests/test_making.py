@@ -5,13 +5,14 @@ import os
 import shutil
 
 import numpy as np
+import ots
 import pytest
 from fontTools.ttLib import TTFont
 from inks import EXAMPLE, drawn, example_sample, pot_record, printed
 from PIL import Image
 
 import zihand
-from zihand import api
+from zihand.api.fonts import MOST_SAMPLES
 from zihand.files import write_atomically
 from zihand.script.charsets import Charset, characters
 
@@ -37,6 +38,7 @@ def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path):
     assert set(report.characters) & set(characters(Charset.GB2312)) == set(characters(Charset.GB2312_1))
     web, desktop = TTFont(report.font), TTFont(example_font[1])
     assert web.flavor == "woff2"
+    assert ots.sanitize(str(report.font), capture_output=True).returncode == 0
     for char in report.characters[::7]:
         one, other = (font["glyf"][font.getBestCmap()[ord(char)]] for font in (web, desktop))
         assert one.getCoordinates(None)[:2] == other.getCoordinates(None)[:2]
@@ -132,6 +134,6 @@ def test_a_full_disk_leaves_both_earlier_files(tmp_path, monkeypatch):
 
 
 def test_too_many_samples_are_refused(tmp_path):
-    (tmp_path / "all.pot").write_bytes(pot_record(b"\xa1\xb0", [[(0, 0), (9, 9)]]) * (api.MOST_SAMPLES + 1))
+    (tmp_path / "all.pot").write_bytes(pot_record(b"\xa1\xb0", [[(0, 0), (9, 9)]]) * (MOST_SAMPLES + 1))
     with pytest.raises(zihand.InputError, match="more than 20,000"):
         zihand.make_font(tmp_path, tmp_path / "me.ttf")

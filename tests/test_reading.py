@@ -123,7 +123,7 @@ def test_each_bad_file_is_named_with_its_cause(tmp_path):
     samples, skipped = read(fill(tmp_path / "in", files), tmp_path / "missing", bad_zip)
     assert [sample.label for sample in samples] == ["好"]
     causes = {"空.png": "not an image", "断.png": "damaged", "大.png": "pixels", "a.docx": "not read"}
-    causes |= {"labels.tsv": "a tab", "missing": "No such file", "cut.zip": "zip is damaged"}
+    causes |= {"labels.tsv": "a tab", "missing": "No such file", "cut.zip": "archive is cut short"}
     assert len(skipped) == len(causes)
     for name, cause in causes.items():
         assert any(source.endswith(name) and cause in said for source, said in skipped)

@@ -1,10 +1,9 @@
-"""A complete Chinese font from about 200 characters of your handwriting.
+"""A complete Chinese font from about 200 characters of your handwriting, and a handwriting recognizer.
 
-import zihand
-
-print(zihand.characters_to_write(200))  # write these, and save each as 永.png and so on
-report = zihand.make_font("my-samples", "me.ttf", name="我的字")
-print(report.suggestions)  # the characters that would improve it most
+>>> import zihand
+>>> zihand.characters_to_write(200)  # write these, and save each as 永.png and so on
+>>> zihand.make_font("my-samples", "me.ttf", name="我的字")
+>>> zihand.Recognizer().recognize([[(10, 50), (90, 50)], [(50, 10), (50, 90)]]).candidates
 """
 
 from importlib import import_module
@@ -12,26 +11,48 @@ from typing import TYPE_CHECKING
 
 from zihand.errors import InputError, OutputError, ZihandError
 
+# The numeric libraries take a second to load, so a name's module is loaded only when the name is used.
+_HOMES = {
+    "api.comparing": ("ComparisonReport", "compare"),
+    "api.fonts": ("FontReport", "characters_to_write", "make_font"),
+    "api.inputs": ("read_samples",),
+    "api.training": ("TrainingReport", "train_recognizer"),
+    "formats.samples": ("Skipped",),
+    "ink.sample": ("Sample",),
+    "recognition.recognizer": ("Recognition", "Recognizer"),
+}
+
 if TYPE_CHECKING:
-    from zihand.api import FontReport, characters_to_write, make_font
+    from zihand.api.comparing import ComparisonReport, compare
+    from zihand.api.fonts import FontReport, characters_to_write, make_font
+    from zihand.api.inputs import read_samples
+    from zihand.api.training import TrainingReport, train_recognizer
     from zihand.formats.samples import Skipped
     from zihand.ink.sample import Sample
+    from zihand.recognition.recognizer import Recognition, Recognizer
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"zihand.{module}"), name)
+        raise AttributeError(f"module 'zihand' has no attribute {name!r}")
+
 
 __all__ = [
+    "ComparisonReport",
     "FontReport",
     "InputError",
     "OutputError",
+    "Recognition",
+    "Recognizer",
     "Sample",
     "Skipped",
+    "TrainingReport",
     "ZihandError",
     "characters_to_write",
+    "compare",
     "make_font",
+    "read_samples",
+    "train_recognizer",
 ]
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        # The numeric libraries take a second to load, which `zihand --help` should not wait for.
-        if name not in __all__:
-            raise AttributeError(f"module 'zihand' has no attribute {name!r}")
-        return getattr(import_module("zihand.api"), name)

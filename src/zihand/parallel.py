@@ -11,15 +11,24 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_THREADS = 4  # beyond this they only queue for the GIL
-BATCH = 8  # items handed over at once
 
 
-def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` across threads, in order. It runs only a little ahead, so memory stays flat and stopping is quick."""
-    threads, source = min(os.cpu_count() or 1, MOST_THREADS), iter(items)
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """The items, `size` at a time."""
+    source = iter(items)
+    while batch := list(islice(source, size)):
+        yield batch
+
+
+def parallel_map(function: Callable[[Item], Result], items: Iterable[Item], at_once: int = 8) -> Iterator[Result]:
+    """`map` across threads, in order, handing over `at_once` items at a time.
+
+    It runs only a little ahead, so memory stays flat and stopping is quick.
+    """
+    threads = min(os.cpu_count() or 1, MOST_THREADS)
     pending: deque[Future[list[Result]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
-        while batch := list(islice(source, BATCH)):
+        for batch in batched(items, at_once):
             pending.append(pool.submit(list, map(function, batch)))
             if len(pending) > 2 * threads:
                 yield from pending.popleft().result()

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
@@ -12,14 +12,9 @@ from zihand.errors import ZihandError
 from zihand.progress import Progress
 
 if TYPE_CHECKING:
-    from zihand.api import FontReport
+    from zihand.formats.samples import Skipped
 
-FEW = 20  # hanzi; with fewer, most strokes are not the writer's own
-INSTALL = {
-    "win32": "right-click the file and choose Install",
-    "darwin": "double-click the file and choose Install",
-    "linux": "copy the file to ~/.local/share/fonts and run fc-cache",
-}
+MOST_LISTED = 200  # skipped inputs; a database can have thousands
 
 
 def tolerate_any_console() -> None:
@@ -34,7 +29,7 @@ def errors_in_one_line() -> Iterator[None]:
     try:
         yield
     except ZihandError as error:
-        _warn(f"error: {error}")
+        warn(f"error: {error}")
         raise typer.Exit(1) from error
 
 
@@ -58,27 +53,17 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
-def summary(report: "FontReport", included: str) -> None:
-    """What was skipped, what was made, how to install it and how to improve it."""
-    for skipped in report.skipped:
-        _warn(f"skipped {skipped}")
-    if report.left_out:
-        # Those that the user named come first, as the rest may be a long list.
-        chars = "".join(sorted(report.left_out, key=lambda char: char not in included))
-        _warn(f"left out {len(chars)} with no reference strokes (write any that you need): {chars}")
-    if len(report.written) < FEW:
-        _warn(f"only {len(report.written)} characters were written; a font needs {FEW} to look like your hand")
-    typer.echo(f"Made {report.font}: {len(report.characters):,} characters, {len(report.written):,} as you wrote them.")
-    typer.echo(f"Preview: {report.preview}")
-    if report.font.suffix.lower() == ".woff2":
-        typer.echo("To use it on a web page, name the file in a CSS @font-face rule. To install a font, make a .ttf.")
-    else:
-        how = INSTALL.get(sys.platform, INSTALL["linux"])
-        typer.echo(f"To install it, {how}. Then restart your editor and choose the font “{report.name}”.")
-    if report.suggestions:
-        typer.echo(f"To improve it most, write these and run again: {report.suggestions}")
+def skipped(inputs: Sequence["Skipped"]) -> None:
+    for one in inputs[:MOST_LISTED]:
+        warn(f"skipped {one}")
+    if len(inputs) > MOST_LISTED:
+        warn(f"skipped {len(inputs) - MOST_LISTED:,} more")
 
 
-def _warn(message: str) -> None:
-    """One line on standard error, whatever control characters a file's name holds."""
-    typer.echo("".join(char if char.isprintable() else ascii(char)[1:-1] for char in message), err=True)
+def warn(message: str) -> None:
+    typer.echo(one_line(message), err=True)
+
+
+def one_line(text: str) -> str:
+    """Text with any control characters, such as a file's name may hold, spelled out."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -1,82 +1,113 @@
-"""CASIA's isolated characters: `.pot` pen traces and `.gnt` images. A file is one writer's records, end to end.
+"""CASIA's isolated characters: `.pot` pen traces, `.gnt` images and `.mpf` features. A file is one writer's.
 
-Neither format records a cell, so each character is centred in one that is sized to the writer's usual character.
+None records a cell, so each character is centred in one that is sized to the writer's usual character.
 """
 
+import re
 import struct
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from zihand.errors import InputError
-from zihand.formats.labels import parse_label
-from zihand.ink.curves import box
-from zihand.ink.sample import Frame, Sample
-from zihand.numeric import Bitmap, Floats
+from zihand.formats.binary import Cursor, gb_label
+from zihand.formats.folders import File
+from zihand.ink.sample import CELL, Features, Frame, Sample
+from zihand.numeric import Bitmap, Floats, Ints, compiled
 
-CELL = 1.4  # a cell's side, in the writer's median character size
-POT_HEADER = struct.Struct("<H4sH")  # record length, label, strokes
-GNT_HEADER = struct.Struct("<I2sHH")  # record length, label, width, height
-
-Record = tuple[str | None, Bitmap | tuple[Floats, ...], Floats, float]  # label, ink, centre, longer side
+MPF_TAIL = struct.Struct("<20sH20sii")  # code type, code length, element type, samples, dimensions
+MPF_ELEMENTS = {b"unsigned char": "u1", b"short": "<i2", b"float": "<f4"}
 
 
-def read_pot(data: bytes, source: str) -> Iterator[Sample]:
+def read_pot(file: File) -> Iterator[Sample]:
     """The samples of a `.pot` file. A damaged record raises, after those before it have been given."""
-    return _framed(_pot_records(data), source)
+    data = file.read()
+    pairs = np.frombuffer(data, "<i2", len(data) // 4 * 2).reshape(-1, 2)
+    records, lifts, boxes = _scan(pairs)
+    side = _cell(boxes[:, 2])
+    points, lifts_at, source, writer = pairs.astype(float), lifts.tolist(), str(file.path), _writer(file)
+    at = lift = 0
+    for (x, y, _), (stop, strokes) in zip(boxes.tolist(), records.tolist(), strict=True):
+        trace, start = [], at + 2
+        for end in lifts_at[lift : lift + strokes]:
+            if end > start:
+                trace.append(points[start:end])
+            start = end + 1
+        label = gb_label(data[4 * at + 2 : 4 * at + 6][::-1])  # .pot alone stores the code's bytes swapped
+        yield Sample(label, tuple(trace), Frame.around(x, y, side), f"{source}, byte {4 * at}", writer)
+        at, lift = stop, lift + strokes
+    if 4 * at < len(data):
+        raise InputError(f"it is cut short or damaged at byte {4 * at}")
 
 
-def read_gnt(data: bytes, source: str) -> Iterator[Sample]:
+@compiled
+def _scan(pairs: Ints) -> tuple[Ints, Ints, Floats]:
+    """Walk a `.pot` file, seen as pairs of shorts, for as long as its records are whole.
+
+    Returns each record's end and stroke count; where each stroke ends; and each record's centre and longer side.
+    """
+    records, lifts = np.empty((len(pairs) // 3, 2), np.int64), np.empty(len(pairs), np.int64)
+    boxes, at, count, lifted = np.empty((len(pairs) // 3, 3)), 0, 0, 0
+    while at + 3 <= len(pairs):
+        size, strokes = pairs[at, 0] & 0xFFFF, pairs[at + 1, 1]
+        stop = at + size // 4
+        if size % 4 or size < 12 or stop > len(pairs) or pairs[stop - 1, 0] != -1 or pairs[stop - 1, 1] != -1:
+            break
+        left, top, right, bottom, found = 1e9, 1e9, -1e9, -1e9, 0
+        for i in range(at + 2, stop - 1):
+            x, y = pairs[i, 0], pairs[i, 1]
+            if x == -1 and y == 0:
+                lifts[lifted + found], found = i, found + 1
+            else:
+                left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+        if found != strokes:
+            break
+        records[count, 0], records[count, 1] = stop, strokes
+        boxes[count, 0], boxes[count, 1] = (left + right) / 2, (top + bottom) / 2
+        boxes[count, 2] = max(right - left, bottom - top, 0)
+        at, count, lifted = stop, count + 1, lifted + found
+    return records[:count], lifts[:lifted], boxes[:count]
+
+
+def read_gnt(file: File) -> Iterator[Sample]:
     """The samples of a `.gnt` file. A damaged record raises, after those before it have been given."""
-    return _framed(_gnt_records(data), source)
-
-
-def _pot_records(data: bytes) -> Iterator[Record]:
-    for at, body, (_, code, count) in _records(data, POT_HEADER):
-        if len(body) % 4 or body[-4:] != b"\xff" * 4:
-            raise InputError(f"the record at byte {at} does not end as a .pot record does")
-        points = np.frombuffer(body, "<i2").reshape(-1, 2)[:-1].astype(float)
-        lifts = np.flatnonzero((points[:, 0] == -1) & (points[:, 1] == 0))
-        if len(lifts) != count:
-            raise InputError(f"the record at byte {at} has {len(lifts)} strokes but declares {count}")
-        strokes = tuple(run[:-1] for run in np.split(points, lifts + 1)[:-1] if len(run) > 1)
-        centre, size = box(np.concatenate(strokes or [np.zeros((1, 2))]))
-        yield _label(code[::-1]), strokes, centre, size.max()  # .pot alone stores the code's bytes swapped
-
-
-def _gnt_records(data: bytes) -> Iterator[Record]:
-    for at, body, (_, code, width, height) in _records(data, GNT_HEADER):
-        if not body or len(body) != width * height:
-            raise InputError(f"the record at byte {at} is not {width} by {height} pixels long")
-        image = np.frombuffer(body, np.uint8).reshape(height, width)
-        yield _label(code), image, np.array([width, height]) / 2, max(width, height)
-
-
-def _records(data: bytes, header: struct.Struct) -> Iterator[tuple[int, bytes, tuple[Any, ...]]]:
-    at = 0
-    while at < len(data):
-        fields = header.unpack_from(data, at) if at + header.size <= len(data) else (0,)
-        if not header.size <= fields[0] <= len(data) - at:
-            raise InputError(f"it is cut short or damaged at byte {at}")
-        yield at, data[at + header.size : at + fields[0]], fields
-        at += fields[0]
-
-
-def _label(code: bytes) -> str | None:
-    text = code.replace(b"\0", b"").decode("gb18030", "replace")
-    return None if "\ufffd" in text else parse_label(text)
-
-
-def _framed(records: Iterator[Record], source: str) -> Iterator[Sample]:
-    whole, damage = [], None
+    cursor, damage = Cursor(file.read()), None
+    records: list[tuple[int, bytes, Bitmap]] = []
     try:
-        for record in records:
-            whole.append(record)
+        while cursor.next_record():
+            size, code, width, height = cursor.unpack("I2sHH")
+            cursor.require(size == 10 + width * height > 10)
+            records.append((cursor.record, code, cursor.array("u1", height, width)))
     except InputError as error:
         damage = error
-    side = CELL * max(float(np.median([record[3] for record in whole] or [1])), 1)
-    for number, (label, ink, centre, _) in enumerate(whole, 1):
-        yield Sample(label, ink, Frame.around(centre[0], centre[1], side), f"{source}, sample {number}")
+    side = _cell(np.array([max(image.shape) for *_, image in records]))
+    for start, code, image in records:
+        frame = Frame.around(image.shape[1] / 2, image.shape[0] / 2, side)
+        yield Sample(gb_label(code), image, frame, f"{file.path}, byte {start}", _writer(file))
     if damage:
         raise damage
+
+
+def read_mpf(file: File) -> Iterator[Sample]:
+    """The feature vectors of a `.mpf` file."""
+    cursor = Cursor(file.read())
+    (header,) = cursor.unpack("I")
+    cursor.require(header >= 12 + MPF_TAIL.size)
+    _, code_length, element, count, dimensions = MPF_TAIL.unpack(cursor.take(header - 4)[-MPF_TAIL.size :])
+    element = element.partition(b"\0")[0]
+    cursor.require(element in MPF_ELEMENTS and count >= 0 and dimensions > 0)
+    for _ in range(count):
+        cursor.next_record()
+        label, values = gb_label(cursor.take(code_length)), cursor.array(MPF_ELEMENTS[element], dimensions)
+        cursor.require(bool(np.isfinite(values).all()))
+        yield Sample(label, Features(values), Frame(0, 0, 1), f"{file.path}, byte {cursor.record}", _writer(file))
+    cursor.require_end()
+
+
+def _cell(sizes: Floats) -> float:
+    return CELL * max(float(np.median(sizes)) if len(sizes) else 0, 1)
+
+
+def _writer(file: File) -> str:
+    """1001-c.pot, 1001-f.gnt and 1001.mpf are one person's."""
+    return re.sub(r"-[cf]$", "", file.stem)

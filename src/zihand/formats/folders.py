@@ -1,59 +1,104 @@
-"""The files in a folder or a zip, seen in the same way."""
+"""The files in a folder, a zip or a tar, seen in the same way."""
 
+import gzip
+import tarfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from zihand.errors import InputError
 from zihand.formats.text import decode
 
-MOST_BYTES = 256 * 2**20  # for one file; a writer's .gnt is about 30 MB
+MOST_BYTES = 256 * 2**20  # for one file, unpacked; a writer's HIT-OR3C images are about 110 MB
 UTF8_FLAG = 0x800
 SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
+TARS = (".tar", ".tar.gz", ".tgz")
 
 
 @dataclass(frozen=True)
 class File:
-    """A file on disk or in a zip. In a zip, `path` runs on from the zip's own."""
+    """A file on disk or in an archive. In an archive, `path` runs on from the archive's own."""
 
     path: PurePath
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[Any] | None]
+    archive: dict[PurePath, "File"] | None = field(default=None, repr=False)
 
     @classmethod
     def on_disk(cls, path: Path) -> "File":
-        return cls(path, lambda: path.open("rb"))
+        return cls(path, partial(path.open, "rb"))
+
+    @property
+    def stem(self) -> str:
+        return self._unzipped_name.stem
+
+    @property
+    def suffix(self) -> str:
+        """In lower case, and `.xml` for `a.xml.gz`."""
+        return self._unzipped_name.suffix.lower()
+
+    @property
+    def folder(self) -> PurePath:
+        """The folder that holds the file, with a name even where the user gave none."""
+        return Path(self.path).absolute().parent
+
+    @property
+    def _unzipped_name(self) -> PurePath:
+        return PurePath(self.path.stem if self.path.suffix.lower() == ".gz" else self.path.name)
 
     def read(self) -> bytes:
-        with _as_input_error(), self.open() as stream:
-            data = stream.read(MOST_BYTES + 1)
+        with _as_input_error(), ExitStack() as streams:
+            stream = self.open()
+            assert stream  # tarfile's answer for what is not a plain file, and those are never listed
+            streams.enter_context(stream)
+            data = (gzip.GzipFile(fileobj=stream) if self.path.suffix.lower() == ".gz" else stream).read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
             raise InputError(f"it is larger than {MOST_BYTES // 2**20} MB")
         return data
 
+    def beside(self, *names: str) -> "File | None":
+        """The first of the named files that lies in the same folder."""
+        for path in (self.path.with_name(name) for name in names):
+            if self.archive is not None and path in self.archive:
+                return self.archive[path]
+            if self.archive is None and Path(path).is_file():
+                return File.on_disk(Path(path))
+        return None
 
-@contextmanager
-def files_in(path: Path) -> Iterator[list[File]]:
-    """The user's files in a folder or zip at any depth, in order of name; or the one file that `path` is."""
+
+def paths_in(path: Path) -> list[Path]:
+    """The user's files in a folder at any depth, in order of name; or the one file that `path` is."""
     with _as_input_error():
         path.stat()
-    if path.is_dir():
-        inside = (inner for inner in sorted(path.rglob("*")) if inner.is_file() or not inner.exists())
-        yield [File.on_disk(inner) for inner in inside if _is_users(inner.relative_to(path))]
-    elif path.suffix.lower() == ".zip":
-        with _as_input_error():
-            archive = ZipFile(path)
-        with archive:
-            yield sorted(_members(archive, path), key=lambda file: file.path)
-    else:
-        yield [File.on_disk(path)]
+    if not path.is_dir():
+        return [path]
+    inside = (inner for inner in sorted(path.rglob("*")) if inner.is_file() or not inner.exists())
+    return [inner for inner in inside if _is_users(inner.relative_to(path))]
 
 
-def _members(archive: ZipFile, path: Path) -> Iterator[File]:
+def files_of(path: Path, open_archives: ExitStack) -> list[File]:
+    """The user's files in an archive, readable while `open_archives` lasts; or the one file that `path` is."""
+    with _as_input_error():
+        if path.suffix.lower() == ".zip":
+            members = sorted(_zipped(open_archives.enter_context(ZipFile(path))), key=lambda member: member[0])
+        elif path.name.lower().endswith(TARS):
+            tar = open_archives.enter_context(tarfile.open(path))  # noqa: SIM115 - the stack closes it
+            # In the tar's own order, since going back in a compressed one means starting again.
+            members = [(member.name, partial(tar.extractfile, member)) for member in tar if member.isfile()]
+        else:
+            return [File.on_disk(path)]
+    files: dict[PurePath, File] = {}
+    for name, opener in members:
+        if _is_users(PurePath(name)):
+            files[path / name.lstrip("/")] = File(path / name.lstrip("/"), opener, files)
+    return list(files.values())
+
+
+def _zipped(archive: ZipFile) -> Iterator[tuple[str, Callable[[], IO[Any] | None]]]:
     members = archive.infolist()
     # Without the flag, names are in the encoding of the system that made the zip. Together they are enough to tell it.
     unflagged = [member for member in members if not member.flag_bits & UTF8_FLAG]
@@ -61,8 +106,8 @@ def _members(archive: ZipFile, path: Path) -> Iterator[File]:
     names = dict(zip(unflagged, decoded, strict=False))
     for member in members:
         name = names.get(member, member.filename).replace("\\", "/")
-        if not name.endswith("/") and _is_users(PurePath(name)):
-            yield File(path / name.lstrip("/"), partial(archive.open, member))
+        if not name.endswith("/"):
+            yield name, partial(archive.open, member)
 
 
 def _is_users(path: PurePath) -> bool:
@@ -77,7 +122,7 @@ def _as_input_error() -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"it cannot be read ({error.strerror or error})") from error
-    except (BadZipFile, zlib.error, EOFError, UnicodeDecodeError) as error:
-        raise InputError(f"the zip is damaged ({error})") from error
+    except (BadZipFile, tarfile.TarError, zlib.error, EOFError, UnicodeDecodeError) as error:
+        raise InputError(f"the archive is cut short or damaged ({str(error).splitlines()[0]})") from error
     except RuntimeError as error:  # zipfile's word for a password or an unknown compression
         raise InputError("the zip is locked, or packed in a way that cannot be read; unpack it first") from error

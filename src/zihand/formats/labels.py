@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from pathlib import PurePath
 
 from zihand.errors import InputError
 
@@ -24,6 +25,32 @@ def label_from_name(stem: str) -> str | None:
     """The character that a file is named for, given the name without its extension."""
     match = re.fullmatch(rf"((?:U\+|uni)[0-9A-F]+|.){COPY_MARK}", unicodedata.normalize("NFC", stem), re.IGNORECASE)
     return parse_label(match[1]) if match else None
+
+
+def clean_label(text: str | None) -> str | None:
+    """A label that a file states outright. It may be a whole word."""
+    return unicodedata.normalize("NFC", text or "").strip() or None
+
+
+def from_paths(paths: list[PurePath]) -> list[tuple[str | None, str]]:
+    """The label and the writer of each image, given their paths without extensions.
+
+    Either folders are writers and files are characters (`anna/永`), or the other way round (`永/001`).
+    """
+    # Where there is a 10.png, 1.png is the first of a series and not the digit.
+    numbered = {path.parent for path in paths if path.name.isdecimal() and len(path.name) > 1}
+    labels = [None if path.parent in numbered and path.name.isdecimal() else label_from_name(path.name) for path in paths]
+    # One folder called 字 is only somebody's folder. Several, full of files that name no character, are classes.
+    unnamed = {path.parent for path, label in zip(paths, labels, strict=True) if not label or label.isdecimal()}
+    classes = {folder: label for folder in unnamed if (label := parse_label(folder.name))}
+    classes = classes if len(classes) > 1 else {}
+    for path, label in zip(paths, labels, strict=True):
+        if label and not label.isascii() and label != classes.get(path.parent):
+            classes.pop(path.parent, None)
+    return [
+        (classes[path.parent], path.name) if path.parent in classes else (label, path.parent.name)
+        for path, label in zip(paths, labels, strict=True)
+    ]
 
 
 def read_table(text: str, suffixes: tuple[str, ...]) -> dict[str, str]:

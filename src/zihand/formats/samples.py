@@ -1,4 +1,4 @@
-"""From whatever the user points at to samples. A bad file is reported, and the rest go on."""
+"""From whatever the user points at to samples, one file in memory at a time."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -7,13 +7,10 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from zihand.errors import InputError
-from zihand.formats import casia, images, labels
-from zihand.formats.folders import File, files_in
+from zihand.formats import casia, couch, hit, images, inkml, labels, strokes_json, tegaki, xml, zinnia
+from zihand.formats.folders import File, files_of, paths_in
 from zihand.formats.text import decode
 from zihand.ink.sample import Sample
-
-DATABASES = {".pot": casia.read_pot, ".gnt": casia.read_gnt}
-NOTES = {"", ".txt", ".md", ".tsv"}  # people keep these beside samples; no need to remark on them
 
 
 class Skipped(NamedTuple):
@@ -29,50 +26,90 @@ class Skipped(NamedTuple):
 Report = Callable[[Skipped], None]
 
 
-def read_samples(inputs: Iterable[Path], report: Report) -> Iterator[Sample]:
-    """The samples in files, folders and zips. An image that nothing names is given without a label."""
-    with ExitStack() as open_zips:
+def _read_xml(file: File) -> Iterator[Sample]:
+    root = xml.parse(file.read())
+    if root.tag not in ("ink", *tegaki.ROOTS):
+        raise InputError(f"it is not InkML, tegaki or tomoe XML: its root is <{root.tag}>")
+    return inkml.read_ink(root, file) if root.tag == "ink" else tegaki.read_characters(root, file)
+
+
+READERS: dict[str, Callable[[File], Iterator[Sample]]] = {  # by how a file's name ends
+    ".pot": casia.read_pot,
+    ".gnt": casia.read_gnt,
+    ".mpf": casia.read_mpf,
+    "_vectors": hit.read_vectors,
+    "_images": hit.read_images,
+    ".idx": couch.read_couch,
+    ".tdic": tegaki.read_tdic,
+    **dict.fromkeys((".xml", ".inkml"), _read_xml),
+    **dict.fromkeys((".s", ".sexp", ".zinnia"), zinnia.read_zinnia),
+    **dict.fromkeys((".json", ".jsonl"), strokes_json.read_json),
+}
+COMPANIONS = {"", ".txt", ".md", ".tsv", ".dat", ".labels"}  # read along with other files, or only notes
+
+
+def read_samples(inputs: Iterable[Path], report: Report, damaged: Report | None = None) -> Iterator[Sample]:
+    """The samples in files, folders and archives. An image that nothing names is given without a label.
+
+    A file that is missing, cut or corrupt goes to `damaged`, which may raise, and by default to `report`. Other things
+    that a folder happens to hold go to `report`.
+    """
+    damaged = damaged or report
+    with ExitStack() as open_archives:
         files: dict[str, File] = {}
         tables: dict[PurePath, File] = {}
-        for path in inputs:
-            with _reporting(path, report):
-                found = open_zips.enter_context(files_in(path))
-                files |= {_key(file.path): file for file in found}
-                tables |= {file.path: file for file in found if file.path.name.lower() == labels.TABLE_NAME}
-                if path.suffix.lower() in images.FORMATS and (beside := path.with_name(labels.TABLE_NAME)).is_file():
-                    tables[beside] = File.on_disk(beside)
-                elif path.is_file() and path.suffix.lower() in NOTES:
-                    raise InputError("it holds no samples; give the folder of images")
-        named = _labels(files, tables.values(), report)
+        for given in inputs:
+            with _reporting(given, damaged):
+                for path in paths_in(given):
+                    with _reporting(path, damaged):
+                        found = files_of(path, open_archives)
+                        if found and found[0].path == given and not _is_sample_file(found[0]):
+                            raise InputError(_not_read(found[0]))
+                        files |= {_key(file.path): file for file in found}
+                        tables |= {file.path: file for file in found if file.path.name.lower() == labels.TABLE_NAME}
+                if given.suffix.lower() in images.FORMATS and (table := File.on_disk(given).beside(labels.TABLE_NAME)):
+                    tables[table.path] = table
+        named = _image_labels(files, tables.values(), report, damaged)
         for key, file in files.items():
-            suffix, source = file.path.suffix.lower(), str(file.path)
-            with _reporting(file.path, report):
-                if suffix in DATABASES:
-                    yield from DATABASES[suffix](file.read(), source)
-                elif suffix in images.FORMATS:
-                    yield Sample.from_image(named[key], images.read_image(file.read()), source)
-                elif suffix not in NOTES:
-                    raise InputError(f"{suffix} files are not read; use {', '.join([*images.FORMATS, *DATABASES])}")
+            with _reporting(file.path, damaged):
+                if reader := _reader(file):
+                    yield from reader(file)
+                elif key in named:
+                    label, writer = named[key]
+                    yield Sample.from_image(label, images.read_image(file.read()), str(file.path), writer)
+                elif file.suffix not in COMPANIONS:
+                    report(Skipped(str(file.path), _not_read(file)))
 
 
-def _labels(files: dict[str, File], tables: Iterable[File], report: Report) -> dict[str, str | None]:
-    """Each image's label. A table overrules names, and may reach into the folders below it."""
-    paths = {key: file.path for key, file in files.items() if file.path.suffix.lower() in images.FORMATS}
-    # Where there is a 10.png, 1.png is the first of a series and not the digit.
-    numbered = {path.parent for path in paths.values() if path.stem.isdecimal() and len(path.stem) > 1}
-    named = {
-        key: None if path.parent in numbered and path.stem.isdecimal() else labels.label_from_name(path.stem)
-        for key, path in paths.items()
-    }
+def _reader(file: File) -> Callable[[File], Iterator[Sample]] | None:
+    return READERS.get(file.suffix or "_" + file.stem.rpartition("_")[2])
+
+
+def _is_sample_file(file: File) -> bool:
+    # A shell's `*` takes in a database's label and data files too, and those are read with their partners.
+    partner = file.suffix in (".dat", ".labels") or file.path.name.lower() in (*hit.LABEL_FILES, labels.TABLE_NAME)
+    return bool(partner or _reader(file) or file.suffix in images.FORMATS)
+
+
+def _not_read(file: File) -> str:
+    return f"{file.suffix or 'such'} files are not read; use {', '.join([*images.FORMATS, *READERS])}"
+
+
+def _image_labels(
+    files: dict[str, File], tables: Iterable[File], report: Report, damaged: Report
+) -> dict[str, tuple[str | None, str]]:
+    """Each image's label and writer. A table overrules names, and may reach into the folders below it."""
+    pictures = {key: file for key, file in files.items() if file.suffix in images.FORMATS}
+    named = dict(zip(pictures, labels.from_paths([file.folder / file.stem for file in pictures.values()]), strict=True))
     by_lower_case = {key.lower(): key for key in named}
     for table in tables:
-        with _reporting(table.path, report):
+        with _reporting(table.path, damaged):
             for name, label in labels.read_table(decode(table.read()), tuple(images.FORMATS)).items():
                 key = _key(table.path.parent / name)
                 key = key if key in named else by_lower_case.get(key.lower(), key)
                 if key in named:
-                    named[key] = labels.parse_label(label)
-                elif _key(table.path) in files:
+                    named[key] = labels.parse_label(label), named[key][1]
+                elif _key(table.path) in files and not Path(key).exists():
                     report(Skipped(str(table.path), f"it lists {name}, which is not there"))
     return named
 
@@ -86,5 +123,16 @@ def _key(path: PurePath) -> str:
 def _reporting(path: PurePath, report: Report) -> Iterator[None]:
     try:
         yield
+    except Refusal:
+        raise
     except InputError as error:
         report(Skipped(str(path), str(error)))
+
+
+class Refusal(InputError):
+    """A report that ends the reading. It names its file already, so it is not reported again."""
+
+
+def refuse(skipped: Skipped) -> None:
+    """The `Report` for work that a missing sample would silently spoil."""
+    raise Refusal(str(skipped))

@@ -1,5 +1,8 @@
 """Text as Chinese systems save it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from charset_normalizer import from_bytes
 
 from zihand.errors import InputError
@@ -12,3 +15,12 @@ def decode(data: bytes) -> str:
     if match is None:
         raise InputError("its text is not UTF-8, UTF-16, GB18030 or Big5")
     return str(match)
+
+
+@contextmanager
+def at_place(place: str) -> Iterator[None]:
+    """Say where in the file an error lies."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"at {place}, {error}") from error

@@ -6,7 +6,7 @@ import numpy as np
 from zihand.errors import InputError
 from zihand.ink.curves import box, smooth, spaced
 from zihand.ink.field import MARGIN, Field, draw
-from zihand.ink.sample import Sample
+from zihand.ink.sample import Features, Sample
 from zihand.numeric import Bitmap, Floats, Mask
 
 TRACE_PEN = 0.013  # the radius, in cells, given to traces, which record none: a 0.4 mm pen in a 15 mm cell
@@ -18,6 +18,8 @@ FAINT = 0.3  # a blot that nowhere gets this far from the threshold toward the i
 def clean_ink(sample: Sample, extent: int) -> Field:
     """The sample's ink, about `extent` pixels on its longer side, in cell units: the frame is the unit square."""
     frame = sample.frame
+    if isinstance(sample.ink, Features):
+        raise InputError("it holds features, not ink")
     if isinstance(sample.ink, tuple):
         return _drawn([(stroke - (frame.x, frame.y)) / frame.side for stroke in sample.ink if len(stroke)], extent)
     return _scanned(sample.ink, extent).moved(1 / frame.side, -np.array([frame.x, frame.y]) / frame.side)

@@ -39,7 +39,7 @@ def draw(strokes: Sequence[Floats], pixel: float) -> Field:
     size = size + 2 * (points[:, 2].max() + MARGIN * pixel)
     origin = centre - size / 2
     values = np.full(np.ceil(size[::-1] / pixel + 1).astype(int), -float(MARGIN))
-    _sweep(values, (points - (*origin, 0)) / pixel, starts_of([len(stroke) for stroke in strokes]))
+    sweep(values, (points - (*origin, 0)) / pixel, starts_of([len(stroke) for stroke in strokes]))
     return Field(values, origin, pixel)
 
 
@@ -79,7 +79,7 @@ def march(values: Floats) -> tuple[Floats, Ints]:
 
 
 @compiled
-def _sweep(values: Floats, points: Floats, starts: Ints) -> None:
+def sweep(values: Floats, points: Floats, starts: Ints) -> None:
     """Raise each pixel near a stroke to its depth inside the pen's track. All lengths are in pixels."""
     for stroke in range(len(starts) - 1):
         first, last = starts[stroke], starts[stroke + 1] - 1

@@ -1,9 +1,18 @@
 """A sample is one character as a person wrote it. Readers make samples and engines learn from them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from zihand.errors import InputError
+from zihand.ink.curves import box
+from zihand.ink.traces import Trace
 from zihand.numeric import Bitmap, Floats
+
+CELL = 1.4  # the side of a cell that no file records, in character sizes
 
 
 class Frame(NamedTuple):
@@ -20,6 +29,13 @@ class Frame(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Features:
+    """What a database that holds no ink has in its place. It serves only to train and test a recognizer."""
+
+    values: Floats
+
+
+@dataclass(frozen=True, eq=False, slots=True)
 class Sample:
     """One handwritten character, as an image or as a pen trace. y grows downward.
 
@@ -27,15 +43,32 @@ class Sample:
     ink: a grey image, dark on light or light on dark; or the trace, an array of (x, y) rows for each stroke.
     frame: the cell. All of one writer's cells stand for the same size on paper.
     source: where the sample came from, for messages.
+    writer: who wrote it, by any name that tells writers apart.
+    document: whether it was written in running text, and not alone.
     """
 
     label: str | None
-    ink: Bitmap | tuple[Floats, ...]
+    ink: Bitmap | Trace | Features
     frame: Frame
     source: str = ""
+    writer: str = ""
+    document: bool = False
 
     @classmethod
-    def from_image(cls, label: str | None, image: Bitmap, source: str = "") -> "Sample":
+    def from_image(cls, label: str | None, image: Bitmap, source: str = "", writer: str = "") -> "Sample":
         """A sample whose cell is its whole image."""
         height, width = image.shape
-        return cls(label, image, Frame.around(width / 2, height / 2, max(width, height)), source)
+        return cls(label, image, Frame.around(width / 2, height / 2, max(width, height)), source, writer)
+
+    @classmethod
+    def from_strokes(cls, label: str | None, strokes: Iterable[ArrayLike], source: str = "", writer: str = "") -> "Sample":
+        """A sample from strokes of (x, y) points, in a cell that it fills as usual. Further columns are dropped."""
+        try:
+            arrays = [np.asarray(stroke, float) for stroke in strokes]
+            trace = tuple(np.ascontiguousarray(array[:, [0, 1]]) for array in arrays if array.size)
+        except (TypeError, ValueError, IndexError, OverflowError) as error:
+            raise InputError("its strokes are not lists of (x, y) points") from error
+        if not all(stroke.ndim == 2 and (np.abs(stroke) < 1e15).all() for stroke in trace):
+            raise InputError("its strokes are not lists of finite (x, y) points")
+        (x, y), size = box(np.concatenate(trace or [np.zeros((1, 2))]))
+        return cls(label, trace, Frame.around(x, y, CELL * size.max() or 1), source, writer)

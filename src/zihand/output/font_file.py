@@ -8,7 +8,7 @@ from io import BytesIO
 import numpy as np
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc.timeTools import epoch_diff
-from fontTools.ttLib import newTable, woff2
+from fontTools.ttLib import newTable
 from fontTools.ttLib.tables._g_l_y_f import Glyph as Record
 
 from zihand.ink.glyph import Glyph
@@ -56,13 +56,6 @@ def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool) -> bytes:
     builder.addOpenTypeFeatures(f"{systems} feature vert {{ {rules} }} vert;")
     file = BytesIO()
     builder.save(file)
-    return file.getvalue()
-
-
-def as_woff2(font: bytes) -> bytes:
-    """The same font, compressed for the web."""
-    file = BytesIO()
-    woff2.compress(BytesIO(font), file)
     return file.getvalue()
 
 

@@ -29,6 +29,8 @@ def study(sample: Sample) -> Lesson:
         raise InputError(
             "nothing says which character it is: name it like 永.png or U+6C38.png, or list it in labels.tsv"
         )
+    if len(sample.label) != 1:
+        raise InputError(f"its label {sample.label!r} is not one character")
     contours, ink = trace(clean_ink(sample, OUTLINE_EXTENT)), clean_ink(sample, EXTENT)
     if not contours:
         raise InputError("it is blank")

@@ -1,4 +1,4 @@
-"""The public calls, which join the steps: files → samples → a hand → glyphs → a font."""
+"""Making a font: files → samples → a hand → glyphs → a font."""
 
 import os
 from collections.abc import Iterable
@@ -8,22 +8,22 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from zihand.api.inputs import Inputs, nothing_usable, read_samples
 from zihand.engines import Engine, Lesson
 from zihand.engines.parts import PartsEngine
 from zihand.errors import InputError, OutputError
 from zihand.files import check_writable, write_atomically
-from zihand.formats.samples import Skipped, read_samples
+from zihand.formats.samples import Skipped
 from zihand.ink.sample import Sample
-from zihand.output.font_file import as_woff2, truetype
+from zihand.output.font_file import truetype
 from zihand.output.names import check_family
 from zihand.output.preview import preview
+from zihand.output.woff2 import as_woff2
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 from zihand.script.charsets import Charset, characters, is_hanzi, is_traditional
 from zihand.script.choice import choose
 from zihand.script.symbols import symbols
-
-Input = str | os.PathLike[str] | Sample
 
 MOST_SAMPLES = 20_000
 SUGGESTIONS = 20
@@ -49,7 +49,7 @@ def characters_to_write(count: int = 200, *, written: Iterable[str] = (), tradit
 
 
 def make_font(
-    inputs: Input | Iterable[Input],
+    inputs: Inputs,
     output: str | os.PathLike[str],
     *,
     name: str | None = None,
@@ -60,7 +60,7 @@ def make_font(
 ) -> FontReport:
     """Make a complete font from samples of one person's handwriting, and a preview picture beside it.
 
-    inputs: folders, zips, images, CASIA `.pot` or `.gnt` files, or `Sample`s.
+    inputs: folders, zips, images, files of pen traces, or `Sample`s.
     output: a `.ttf` or `.woff2` file. It is replaced only once the new font is whole.
     name: the name in font menus; by default the output's.
     charset: "gb2312", "gb2312-1", "big5" or "all". By default GB2312, and Big5 too for traditional samples.
@@ -102,11 +102,9 @@ def make_font(
     return FontReport(font_path, preview_path, family, "".join(chars), written, left_out, tuple(skipped), suggestions)
 
 
-def _gather(inputs: Input | Iterable[Input], skipped: list[Skipped], progress: Progress | None) -> list[Sample]:
-    given = [inputs] if isinstance(inputs, str | os.PathLike | Sample) else list(inputs)
-    samples = [item for item in given if isinstance(item, Sample)]
-    paths = [Path(item) for item in given if not isinstance(item, Sample)]
-    samples += islice(tracked(read_samples(paths, skipped.append), "Reading files", None, progress), MOST_SAMPLES + 1)
+def _gather(inputs: Inputs, skipped: list[Skipped], progress: Progress | None) -> list[Sample]:
+    found = read_samples(inputs, skipped.append, damaged=skipped.append)
+    samples = list(islice(tracked(found, "Reading files", None, progress), MOST_SAMPLES + 1))
     if len(samples) > MOST_SAMPLES:
         raise InputError(f"there are more than {MOST_SAMPLES:,} samples; give those of one writer only")
     return samples
@@ -130,6 +128,5 @@ def _teach(engine: Engine[Lesson], samples: list[Sample], skipped: list[Skipped]
             engine.learn(result)
             written.add(sample.label or "")
     if not any(map(is_hanzi, written)):
-        more = f" (and {len(skipped) - 1} more)" if len(skipped) > 1 else ""
-        raise InputError("no usable samples of hanzi" + (f": {skipped[0]}{more}" if skipped else " were found"))
+        raise nothing_usable("samples of hanzi", skipped)
     return "".join(sorted(written))

@@ -1,0 +1,121 @@
+"""Rebuild the models in src/zihand/recognition/data from open sources alone. Needs npm; takes about ten minutes.
+
+python scripts/build_recognizer.py [--cache FOLDER]
+
+Each class is written a few hundred times: its reference strokes, and the parts engine's versions of it in some openly
+licensed hands, are joined, cut short, reordered and bent.
+"""
+
+import argparse
+import string
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from fontTools.ttLib import TTFont
+from HersheyFonts import HersheyFonts
+from PIL import Image, ImageDraw, ImageFont
+from reference.packages import CACHE, unpacked
+from threadpoolctl import threadpool_limits
+
+from zihand.engines.parts import PartsEngine
+from zihand.ink.sample import Sample
+from zihand.ink.traces import Trace, Traces
+from zihand.ink.variation import Variation, vary
+from zihand.numeric import Floats
+from zihand.parallel import parallel_map
+from zihand.recognition.features import online_features, pseudo_offline_features
+from zihand.recognition.model import Model
+from zihand.recognition.mqdf import train_mqdf
+from zihand.recognition.views import View
+from zihand.script.choice import choose
+from zihand.script.reference import reference
+from zihand.script.symbols import symbols
+
+OUTPUT = Path(__file__).parents[1] / "src/zihand/recognition/data"
+HANDS = {  # all under the SIL Open Font License
+    "@fontsource/liu-jian-mao-cao@5.3.0": "liu-jian-mao-cao-chinese-simplified-400-normal.woff",
+    "@fontsource/yomogi@5.3.0": "yomogi-japanese-400-normal.woff",
+    "@fontsource/zen-kurenaido@5.3.0": "zen-kurenaido-japanese-400-normal.woff",
+}
+LATIN_STYLES = ("scripts", "cursive")
+LESSONS = 400
+WRITINGS = 240
+DIMENSIONS, AXES = 96, 16
+COARSE = 5  # the axes' bytes are rounded to multiples of this, which halves the file and costs no accuracy
+
+
+def hand(path: Path) -> PartsEngine:
+    """The parts engine, taught by a font."""
+    font, has, engine = ImageFont.truetype(path, 128), TTFont(path, lazy=True).getBestCmap(), PartsEngine()
+    samples = []
+    for char in [char for char in choose(2 * LESSONS) if ord(char) in has][:LESSONS]:
+        image = Image.new("L", (180, 180), 255)
+        ImageDraw.Draw(image).text((90, 90), char, font=font, fill=0, anchor="mm")
+        samples.append(Sample.from_image(char, np.asarray(image)))
+    for lesson in parallel_map(engine.study, samples):
+        engine.learn(lesson)
+    return engine
+
+
+@cache
+def _hershey(style: str) -> HersheyFonts:
+    font = HersheyFonts()
+    font.load_default_font(style)
+    return font
+
+
+def ways_of_writing(char: str, hands: Sequence[PartsEngine]) -> tuple[list[Trace], list[int]]:
+    """Traces of a character, and the main part that each of their strokes belongs to."""
+    if char not in reference():
+        styles = [tuple(np.array(s, float) for s in _hershey(name).all_glyphs[char].strokes) for name in LATIN_STYLES]
+        traces = [symbols()[char].strokes] * 4 + styles
+        return traces, [0] * sum(map(len, traces))
+    character = reference()[char]
+    part_of = np.empty(len(character.medians), int)
+    for number, strokes in enumerate(character.split()):
+        part_of[list(strokes)] = number
+    traces = [character.medians] + [tuple(stroke[:, :2] for stroke in engine.draw(char).strokes) for engine in hands]
+    # A hand's strokes may be joined or broken, so each goes with the part whose ink is nearest to it.
+    anchors = character.anchors
+    nearest = [np.linalg.norm(anchors - s.mean(0), axis=2).min(1).argmin() for trace in traces[1:] for s in trace]
+    return traces, [*part_of, *part_of[nearest]]
+
+
+class Writings(Sequence[Floats]):
+    """Each class's features. The same are made again when asked for twice, as there are too many to keep."""
+
+    def __init__(self, ways: list[tuple[list[Trace], list[int]]], view: View) -> None:
+        self._ways, self._view = ways, view
+
+    def __len__(self) -> int:
+        return len(self._ways)
+
+    def __getitem__(self, index: int) -> Floats:  # type: ignore[override]
+        (traces, parts), rng = self._ways[index], np.random.default_rng(index)
+        packed, picks = Traces.pack(traces), np.arange(WRITINGS) % len(traces)
+        varied = vary(packed, np.array(parts), picks, Variation(), rng)
+        # With no weight on the moves between strokes, the order of strokes does not matter.
+        return online_features(varied, 0.0) if self._view == View.ONLINE else pseudo_offline_features(varied)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cache", type=Path, default=CACHE, help="where downloads are kept")
+    folder = parser.parse_args().cache
+    hands = [hand(unpacked("npm", package, folder) / "package/files" / name) for package, name in HANDS.items()]
+    labels = (*string.digits, *string.ascii_letters, *reference())
+    ways = list(parallel_map(lambda char: ways_of_writing(char, hands), labels))
+    for view in (View.ONLINE, View.OFFLINE):
+        mqdf = train_mqdf(Writings(ways, view), DIMENSIONS, AXES)
+        halves = {name: getattr(mqdf, name).astype(np.float16) for name in ("means", "variances")}
+        mqdf = replace(mqdf, axes=(np.rint(mqdf.axes / COARSE) * COARSE).astype(np.int8), **halves)
+        size = (OUTPUT / f"{view}.npz").write_bytes(Model(labels, view, 0.0, mqdf).encode())
+        print(f"{view}: {len(labels):,} classes, {size:,} bytes")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

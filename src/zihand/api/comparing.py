@@ -1,0 +1,51 @@
+"""Comparing handwriting databases."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from zihand.api.inputs import Inputs, read_samples
+from zihand.errors import InputError
+from zihand.files import check_writable, write_atomically
+from zihand.formats.samples import Skipped
+from zihand.progress import Progress
+from zihand.study.comparison import Comparison, compare_samples
+from zihand.study.report import report_files
+
+
+@dataclass(frozen=True)
+class ComparisonReport:
+    """What `compare` wrote and found."""
+
+    page: Path
+    comparison: Comparison
+    skipped: tuple[Skipped, ...]
+
+
+def compare(
+    databases: Mapping[str, Inputs],
+    output: str | os.PathLike[str],
+    *,
+    test_writers: int | None = None,
+    progress: Progress | None = None,
+) -> ComparisonReport:
+    """Describe each named database, and test a recognizer trained on each, and on all, against each.
+
+    output: a folder, for `index.html`, `report.json` and CSV files.
+    test_writers: how many of each database's writers, the last by name, are kept for testing; by default 22 in 122.
+
+    Raises `InputError` for a damaged file, or a database with nothing usable.
+    """
+    folder = Path(output)
+    check_writable(folder / "index.html")
+    if not databases or (test_writers is not None and test_writers < 1):
+        raise InputError("a comparison needs at least one database and one test writer")
+    skipped: list[Skipped] = []
+    sources = {name: read_samples(inputs, skipped.append) for name, inputs in databases.items()}
+    with threadpool_limits(1):
+        comparison = compare_samples(sources, test_writers, skipped.append, progress)
+    write_atomically({folder / name: data for name, data in report_files(comparison).items()})
+    return ComparisonReport(folder / "index.html", comparison, tuple(skipped))

@@ -1,0 +1,36 @@
+"""What every call takes as its samples."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from zihand.errors import InputError
+from zihand.formats import samples
+from zihand.formats.samples import Report
+from zihand.ink.sample import Sample
+
+Input = str | os.PathLike[str] | Sample
+Inputs = Input | Iterable[Input]
+
+
+def read_samples(inputs: Inputs, report: Report | None = None, *, damaged: Report = samples.refuse) -> Iterator[Sample]:
+    """The samples in files, folders and archives, as a stream. `Sample`s among the inputs pass through.
+
+    `report` is told of each file that is passed over. A missing, cut or corrupt file raises `InputError`, unless
+    `damaged` is given to be told of it instead.
+    """
+    report = report or (lambda _: None)
+    given = [inputs] if isinstance(inputs, str | os.PathLike | Sample) else inputs
+    for are_samples, group in groupby(given, lambda item: isinstance(item, Sample)):
+        if are_samples:
+            yield from (item for item in group if isinstance(item, Sample))
+        else:
+            paths = [Path(item) for item in group if not isinstance(item, Sample)]
+            yield from samples.read_samples(paths, report, damaged)
+
+
+def nothing_usable(what: str, skipped: list[samples.Skipped]) -> InputError:
+    """The one-line error for a run with nothing to work on."""
+    more = f" (and {len(skipped) - 1} more)" if len(skipped) > 1 else ""
+    return InputError(f"no usable {what}" + (f": {skipped[0]}{more}" if skipped else " were found"))

@@ -1,0 +1,75 @@
+"""`zihand font` and `zihand sheet`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+import zihand
+from zihand.cli import show
+
+FEW = 20  # hanzi; with fewer, most strokes are not the writer's own
+INSTALL = {
+    "win32": "right-click the file and choose Install",
+    "darwin": "double-click the file and choose Install",
+    "linux": "copy the file to ~/.local/share/fonts and run fc-cache",
+}
+
+
+def font(
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(
+            help="Folders or zips of images named by character (永.png) or listed in labels.tsv; .pot or .gnt files.",
+            metavar="INPUT...",
+            readable=False,
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The font to write: a .ttf or .woff2 file.")],
+    name: Annotated[str | None, typer.Option(help="The name in font menus. [default: the output's]")] = None,
+    charset: Annotated[
+        Literal["gb2312", "gb2312-1", "big5", "all"] | None,
+        typer.Option(help="Which hanzi to draw. [default: gb2312, and big5 too for traditional samples]"),
+    ] = None,
+    include: Annotated[list[str] | None, typer.Option(help="Further characters to draw.", metavar="字…")] = None,
+    seed: Annotated[int, typer.Option(help="Picks among equally good ways to compose a character.")] = 0,
+) -> None:
+    """Make a font from samples of your handwriting, with a preview picture beside it."""
+    with show.errors_in_one_line(), show.progress_bar() as progress:
+        further = "".join(include or [])
+        report = zihand.make_font(
+            inputs, output, name=name, charset=charset, include=further, seed=seed, progress=progress
+        )
+    _summarise(report, further)
+
+
+def sheet(
+    _list: Annotated[bool, typer.Option("--list", help="Print the hanzi to write, and nothing else.")],
+    count: Annotated[int, typer.Option(min=1, max=3755, help="How many. The first ones matter most.")] = 200,
+    script: Annotated[Literal["simplified", "traditional"], typer.Option(help="Which forms you write.")] = "simplified",
+) -> None:
+    """Say which characters to write."""
+    typer.echo(zihand.characters_to_write(count, traditional=script == "traditional"))
+
+
+def _summarise(report: "zihand.FontReport", included: str) -> None:
+    """What was skipped, what was made, how to install it and how to improve it."""
+    show.skipped(report.skipped)
+    if report.left_out:
+        # Those that the user named come first, as the rest may be a long list.
+        chars = "".join(sorted(report.left_out, key=lambda char: char not in included))
+        show.warn(f"left out {len(chars)} with no reference strokes (write any that you need): {chars}")
+    if len(report.written) < FEW:
+        show.warn(f"only {len(report.written)} characters were written; a font needs {FEW} to look like your hand")
+    typer.echo(f"Made {report.font}: {len(report.characters):,} characters, {len(report.written):,} as you wrote them.")
+    typer.echo(f"Preview: {report.preview}")
+    if report.font.suffix.lower() == ".woff2":
+        typer.echo("To use it on a web page, name the file in a CSS @font-face rule. To install a font, make a .ttf.")
+    else:
+        how = INSTALL.get(sys.platform, INSTALL["linux"])
+        typer.echo(f"To install it, {how}. Then restart your editor and choose the font “{report.name}”.")
+    if report.suggestions:
+        typer.echo(f"To improve it most, write these and run again: {report.suggestions}")
+
+

@@ -1,0 +1,20 @@
+"""What the XML formats share."""
+
+import re
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from zihand.errors import InputError
+from zihand.formats.text import decode
+
+
+def parse(data: bytes) -> Element:
+    """The document's root, with namespaces dropped. Expat loads no outside entity and limits the inner ones."""
+    try:
+        root = ElementTree.fromstring(decode(data).lstrip())
+    except ElementTree.ParseError as error:
+        line, column = error.position
+        raise InputError(f"it is cut short or damaged at line {line}, column {column}") from error
+    for element in root.iter():
+        element.tag = re.sub(r"^\{.*\}", "", element.tag)
+    return root

@@ -1,0 +1,1 @@
+"""Reading handwriting: normalisation, direction features, LDA and MQDF, after Zhou et al. and Liu et al."""

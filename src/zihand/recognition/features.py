@@ -1,0 +1,152 @@
+"""512 direction features: how much ink runs in each of 8 directions near each of 8 × 8 places.
+
+Online, the direction is the pen's, after pseudo-2D moment normalisation. Offline, it is the Sobel gradient's, after
+MCBA. Both are *normalisation-cooperated* (Liu and Zhou, 2006): the place comes from the normalised plane but the
+direction from the original, which normalising would bend.
+"""
+
+import math
+
+import numpy as np
+
+from zihand.ink.field import sweep
+from zihand.ink.traces import Traces, in_unit_box
+from zihand.numeric import Floats, Ints, compiled
+from zihand.recognition.normalise import PLANE, normalise
+
+FEATURES = 512
+STEP = 0.035  # the longest piece of a trace that is placed as one, in character sizes
+BLUR = 3.9  # pixels; the Gaussian that samples the direction planes
+POWER = 0.5  # makes the features nearly Gaussian, as MQDF assumes
+PEN = 1.1  # pixels of radius when a trace is drawn 64 pixels across
+
+_FINE, _RIM = 4, 12  # the Gaussian is tabulated in quarter pixels, and this far beyond the plane
+_PLACES = np.arange(-_RIM * _FINE, (PLANE + _RIM) * _FINE)[:, None] / _FINE
+_GAUSSIAN = np.exp(-((_PLACES - np.arange(4, PLANE, 8)) ** 2) / (2 * BLUR**2)).astype(np.float32)
+
+
+def online_features(traces: Traces, pen_up: float) -> Floats:
+    """A row for each trace. `pen_up` weighs the moves between strokes; at 0, stroke order makes no difference."""
+    return _online(*traces, pen_up, _GAUSSIAN)
+
+
+def pseudo_offline_features(traces: Traces, pen: float = PEN) -> Floats:
+    """A row for each trace, drawn and then seen as an image."""
+    return _pseudo_offline(*traces, pen, _GAUSSIAN)
+
+
+def offline_features(depth: Floats) -> Floats:
+    """The features of an image about 64 pixels across, with paper at its rim and ink where it is positive."""
+    out = np.zeros(FEATURES, np.float32)
+    _offline(depth, out, _GAUSSIAN)
+    return out
+
+
+@compiled
+def _online(points: Floats, strokes: Ints, traces: Ints, pen_up: float, gaussian: Floats) -> Floats:
+    out = np.zeros((len(traces) - 1, FEATURES), np.float32)
+    for t in range(len(traces) - 1):
+        offset = strokes[traces[t]]
+        line = in_unit_box(points[offset : strokes[traces[t + 1]]])
+        room = len(line) + traces[t + 1] - traces[t]
+        for i in range(1, len(line)):
+            room += int((abs(line[i, 0] - line[i - 1, 0]) + abs(line[i, 1] - line[i - 1, 1])) / STEP)
+        ends, ink, weights = np.empty((2 * room, 2)), np.empty((room, 3)), np.empty(room)
+        count = inked = 0
+        for s in range(traces[t], traces[t + 1]):
+            first, stop, before = strokes[s] - offset, strokes[s + 1] - offset, inked
+            for i in range(max(first + (pen_up == 0), 1), stop + 1):
+                if i < stop:
+                    x, y, dx, dy = line[i - 1, 0], line[i - 1, 1], line[i, 0] - line[i - 1, 0], line[i, 1] - line[i - 1, 1]
+                else:  # a stroke of no length is a dot, and dots slant down to the right
+                    x, y, dx, dy = line[first, 0], line[first, 1], 0.02 * (inked == before), 0.025 * (inked == before)
+                distance = math.sqrt(dx * dx + dy * dy)
+                pieces = math.ceil(distance / STEP - 1e-6)
+                for k in range(pieces):
+                    for end in range(2):
+                        ends[2 * count + end, 0] = x + dx * (k + end) / pieces
+                        ends[2 * count + end, 1] = y + dy * (k + end) / pieces
+                    weights[count], count = pen_up if i == first else 1.0, count + 1
+                    if i > first:
+                        ink[inked, 0], ink[inked, 1] = x + dx * (k + 0.5) / pieces, y + dy * (k + 0.5) / pieces
+                        ink[inked, 2], inked = distance / pieces, inked + 1
+        placed = normalise(ink[:inked], ends[: 2 * count], False)
+        for i in range(count):
+            a, b = 2 * i, 2 * i + 1
+            amount = weights[i] * math.sqrt((placed[b, 0] - placed[a, 0]) ** 2 + (placed[b, 1] - placed[a, 1]) ** 2)
+            x, y = (placed[a, 0] + placed[b, 0]) / 2, (placed[a, 1] + placed[b, 1]) / 2
+            _deposit(out, t * FEATURES, x, y, ends[b, 0] - ends[a, 0], ends[b, 1] - ends[a, 1], amount, gaussian)
+        _finish(out[t])
+    return out
+
+
+@compiled
+def _pseudo_offline(points: Floats, strokes: Ints, traces: Ints, pen: float, gaussian: Floats) -> Floats:
+    out, margin = np.zeros((len(traces) - 1, FEATURES), np.float32), int(pen) + 4
+    for t in range(len(traces) - 1):
+        offset = strokes[traces[t]]
+        line = in_unit_box(points[offset : strokes[traces[t + 1]]])
+        track, starts = np.empty((len(line), 3)), strokes[traces[t] : traces[t + 1] + 1].copy()
+        for i in range(len(line)):
+            track[i, 0], track[i, 1], track[i, 2] = margin + PLANE * line[i, 0], margin + PLANE * line[i, 1], pen
+        for s in range(len(starts)):
+            starts[s] -= offset
+        depth = np.full((PLANE + 2 * margin + 1, PLANE + 2 * margin + 1), -1.0)
+        sweep(depth, track, starts)
+        _offline(depth, out[t], gaussian)
+    return out
+
+
+@compiled
+def _offline(depth: Floats, out: Floats, gaussian: Floats) -> None:
+    height, width = depth.shape
+    grey = np.empty((height, width), np.float32)
+    for y in range(height):
+        for x in range(width):
+            grey[y, x] = min(max(depth[y, x] + 0.5, 0.0), 1.0)
+    ink, ends, slopes = np.empty((depth.size, 3)), np.empty((2 * depth.size, 2)), np.empty((depth.size, 2))
+    count = 0
+    for y in range(1, height - 1):
+        for x in range(1, width - 1):
+            falling, rising = grey[y + 1, x + 1] - grey[y - 1, x - 1], grey[y - 1, x + 1] - grey[y + 1, x - 1]
+            gx = falling + rising + 2 * (grey[y, x + 1] - grey[y, x - 1])
+            gy = falling - rising + 2 * (grey[y + 1, x] - grey[y - 1, x])
+            if gx * gx + gy * gy > 0.1:
+                strength = math.sqrt(gx * gx + gy * gy)
+                ink[count, 0], ink[count, 1], ink[count, 2] = x, y, strength
+                slopes[count, 0], slopes[count, 1] = gx, gy
+                for end in range(2):  # a pixel's length of the edge, to see how far normalising stretches it
+                    ends[2 * count + end, 0] = x - (end - 0.5) * gy / strength
+                    ends[2 * count + end, 1] = y + (end - 0.5) * gx / strength
+                count += 1
+    if count:
+        placed = normalise(ink[:count], ends[: 2 * count], True)
+        for i in range(count):
+            a, b = 2 * i, 2 * i + 1
+            amount = ink[i, 2] / 8 * math.sqrt((placed[b, 0] - placed[a, 0]) ** 2 + (placed[b, 1] - placed[a, 1]) ** 2)
+            x, y = (placed[a, 0] + placed[b, 0]) / 2, (placed[a, 1] + placed[b, 1]) / 2
+            _deposit(out, 0, x, y, slopes[i, 0], slopes[i, 1], amount, gaussian)
+    _finish(out)
+
+
+@compiled
+def _deposit(out: Floats, at: int, x: float, y: float, dx: float, dy: float, amount: float, gaussian: Floats) -> None:
+    """Split a direction between the two of the eight that flank it, and add both at a place."""
+    column = min(max(int((x + _RIM) * _FINE + 0.5), 0), len(gaussian) - 1)
+    row = min(max(int((y + _RIM) * _FINE + 0.5), 0), len(gaussian) - 1)
+    scale, across, down = amount / math.sqrt(dx * dx + dy * dy + 1e-30), abs(dx), abs(dy)
+    straight = (0 if dx > 0 else 1) if across > down else (2 if dy > 0 else 3)
+    diagonal = 4 + (dx > 0) + 2 * (dy > 0)
+    for plane, share in ((straight, abs(across - down)), (diagonal, math.sqrt(2) * min(across, down))):
+        weight = np.float32(scale * share)
+        for j in range(8):
+            strength, base = weight * gaussian[row, j], np.uint64(at + 64 * plane + 8 * j)
+            if strength > 1e-3:
+                for i in range(8):
+                    out.flat[base + np.uint64(i)] += strength * gaussian[column, i]
+
+
+@compiled
+def _finish(features: Floats) -> None:
+    for i in range(FEATURES):
+        features[i] = features[i] ** POWER

@@ -1,0 +1,155 @@
+"""The modified quadratic discriminant function (Kimura et al., 1987), behind a k-means coarse classifier.
+
+Each class is a Gaussian in the LDA space that keeps its own variances along its few principal axes, and shares one
+variance along all the rest. A sample is compared with the nearest groups of classes, then with their means, and only
+then, for the nearest few, with their Gaussians.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster.vq import kmeans2
+
+from zihand.numeric import Floats, Ints, Mask, compiled
+from zihand.parallel import parallel_map
+from zihand.recognition.lda import discriminants
+
+DIMENSIONS, AXES = 160, 50
+POOLED = 60.0  # samples' worth of trust in the pooled variance, against a class's own
+MINOR = 1.0  # the variance along the other axes, as a share of the pooled one
+AXIS_UNIT = 127  # axes are kept as bytes, which makes models small and scoring quick
+SEARCHED = 0.3  # the share of classes whose means are compared with a sample
+SHORTLIST = 60  # classes that go on to the MQDF
+BLOCK = 64  # classes handled at once in training
+
+
+@dataclass(frozen=True, eq=False)
+class Mqdf:
+    """Classes are numbered from 0. All but `projection` lie in the LDA space, where the pooled variance is 1."""
+
+    projection: Floats  # (features, dimensions)
+    means: Floats  # (classes, dimensions)
+    axes: Ints  # (classes, axes, dimensions), unit vectors times AXIS_UNIT
+    variances: Floats  # (classes, axes), as multiples of `minor`
+    minor: float
+    centres: Floats  # (groups, dimensions), from k-means over the means
+    groups: Ints  # (classes,)
+
+    def rank(self, features: Floats, top: int, allowed: Mask) -> tuple[Ints, Floats]:
+        """For each row, the likeliest allowed classes and their log likelihoods, best first."""
+        classes = np.flatnonzero(allowed)
+        classes = classes[np.argsort(self.groups[classes], kind="stable")]
+        starts = np.searchsorted(self.groups[classes], np.arange(len(self.centres) + 1))
+        points = self.project(features)
+        count = min(max(top, SHORTLIST), len(classes))
+        candidates = _shortlist(points, self.centres, starts, classes, self.means, count)
+        scores = self.score(points, candidates)
+        order = np.argsort(-scores, axis=1, kind="stable")[:, :top]
+        return np.take_along_axis(candidates, order, 1), np.take_along_axis(scores, order, 1)
+
+    def project(self, features: Floats) -> Floats:
+        """Rows of features as points of the LDA space."""
+        return features.astype(np.float32, copy=False) @ self.projection
+
+    def score(self, points: Floats, classes: Ints) -> Floats:
+        """The log likelihood, but for a constant, of each point under each of its row of classes."""
+        return _score(points, classes, self.means, self.axes, self.variances, self.minor)
+
+
+def train_mqdf(classes: Sequence[Floats], dimensions: int = DIMENSIONS, axes: int = AXES) -> Mqdf:
+    """Fit to each class's rows of features. They are asked for a block at a time, and twice."""
+    blocks = [range(start, min(start + BLOCK, len(classes))) for start in range(0, len(classes), BLOCK)]
+
+    def centred(block: Iterable[int]) -> tuple[list[Floats], list[Floats]]:
+        rows = [classes[index].astype(np.float32) for index in block]
+        means = [own.mean(0) for own in rows]
+        return means, [own - mean for own, mean in zip(rows, means, strict=True)]
+
+    def scatter(block: range) -> tuple[list[Floats], Floats, int]:
+        means, deviations = centred(block)
+        rows = np.concatenate(deviations)
+        return means, rows.T @ rows, len(rows) - len(block)
+
+    means, within, freedom = [], np.zeros(1), 0
+    for block_means, block_scatter, block_freedom in parallel_map(scatter, blocks, 1):
+        means, within, freedom = means + block_means, within + block_scatter, freedom + block_freedom
+    projection = discriminants(np.array(means), within / max(freedom, 1), freedom, dimensions)
+    axes = min(axes, projection.shape[1])
+
+    def principal(block: range) -> list[tuple[Ints, Floats]]:
+        return [_principal_axes(rows @ projection, axes) for rows in centred(block)[1]]
+
+    vectors, variances = zip(*(one for block in parallel_map(principal, blocks, 1) for one in block), strict=True)
+    projected = np.array(means) @ projection
+    count = 1 + len(projected) // 16 if len(projected) > 500 else 1  # few classes need no coarse step
+    centres, groups = kmeans2(projected, projected[:: len(projected) // count][:count], minit="matrix", missing="warn")
+    return Mqdf(projection, projected, np.array(vectors), np.array(variances), MINOR, centres, groups.astype(np.int64))
+
+
+def _principal_axes(deviations: Floats, count: int) -> tuple[Ints, Floats]:
+    """A class's leading axes and their variances, shrunk toward the pooled one. Axes that it lacks are zero."""
+    samples, dimensions = deviations.shape
+    if samples < dimensions:  # the smaller of the two Gram matrices has the same eigenvalues
+        values, vectors = np.linalg.eigh(deviations @ deviations.T)
+        vectors = deviations.T @ vectors / np.sqrt(np.maximum(values, 1e-6))
+    else:
+        values, vectors = np.linalg.eigh(deviations.T @ deviations)
+    kept = min(count, int((values > 1e-3).sum()))
+    axes, variances = np.zeros((count, dimensions), np.int8), np.ones(count, np.float32)
+    axes[:kept] = np.rint(vectors.T[::-1][:kept] * AXIS_UNIT)
+    variances[:kept] = np.maximum((values[::-1][:kept] + POOLED) / (samples - 1 + POOLED) / MINOR, 1)
+    return axes, variances
+
+
+@compiled
+def _squared_distance(point: Floats, others: Floats, row: int) -> float:
+    total = np.float32(0)
+    for d in range(len(point)):
+        total += (point[d] - others[row, d]) ** 2
+    return float(total)
+
+
+@compiled
+def _shortlist(points: Floats, centres: Floats, starts: Ints, classes: Ints, means: Floats, count: int) -> Ints:
+    """The `count` classes with the nearest means, from the nearest groups. `classes` are in order of group."""
+    out, nearest, to_groups = np.zeros((len(points), count), np.int64), np.empty(count), np.empty(len(centres))
+    enough = min(max(SEARCHED * len(classes), 8 * count), len(classes))
+    for p in range(len(points)):
+        point, searched = points[p], 0
+        for group in range(len(centres)):
+            to_groups[group] = _squared_distance(point, centres, group)
+        nearest[:] = 1e300
+        for _ in range(len(centres)):
+            group = np.argmin(to_groups)
+            to_groups[group] = 1e300
+            for i in range(starts[group], starts[group + 1]):
+                distance, slot = _squared_distance(point, means, classes[i]), count - 1
+                if distance < nearest[slot]:
+                    while slot and distance < nearest[slot - 1]:
+                        nearest[slot], out[p, slot], slot = nearest[slot - 1], out[p, slot - 1], slot - 1
+                    nearest[slot], out[p, slot] = distance, classes[i]
+            searched += starts[group + 1] - starts[group]
+            if searched >= enough:
+                break
+    return out
+
+
+@compiled
+def _score(points: Floats, classes: Ints, means: Floats, axes: Ints, variances: Floats, minor: float) -> Floats:
+    out, offset = np.empty(classes.shape), np.empty(points.shape[1], np.float32)
+    for p in range(len(points)):
+        for slot in range(classes.shape[1]):
+            c, distance, volume = classes[p, slot], 0.0, 1.0
+            for d in range(len(offset)):
+                offset[d] = points[p, d] - means[c, d]
+                distance += offset[d] ** 2
+            for a in range(axes.shape[1]):
+                along = np.float32(0)
+                for d in range(len(offset)):
+                    along += offset[d] * np.float32(axes[c, a, d])
+                distance -= (1 - 1 / variances[c, a]) * (along / AXIS_UNIT) ** 2
+                volume *= variances[c, a]
+            out[p, slot] = -(distance / minor + math.log(volume)) / 2
+    return out

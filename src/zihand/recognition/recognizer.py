@@ -1,0 +1,148 @@
+"""Reading samples, with a model of the user's or with the ones that ship.
+
+The shipped MQDFs have seen only synthetic writing. So they are weighed with how often each character is read, and,
+where they are unsure, with PP-OCR, whose mistakes are different ones.
+"""
+
+import os
+import string
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+
+from zihand.errors import InputError
+from zihand.formats.folders import File
+from zihand.ink.sample import Sample
+from zihand.numeric import Floats, Ints, Mask
+from zihand.parallel import batched, parallel_map
+from zihand.recognition.model import Model
+from zihand.recognition.mqdf import SHORTLIST
+from zihand.recognition.views import View, own_view
+from zihand.script.charsets import Charset, characters
+from zihand.script.reference import reference
+
+if TYPE_CHECKING:
+    from zihand.recognition.ocr import Ocr
+
+MQDF_ALONE = "mqdf"
+ALPHANUMERIC = {"digits": string.digits, "letters": string.ascii_letters}
+BATCH = 256
+
+# The weights of the evidence, which make scores about the chance of being right.
+TRAINED = 0.2  # of a user's MQDF, which is overconfident as every high-dimensional Gaussian is
+SHIPPED = 0.3
+FREQUENCY = 0.5
+OCR = 0.7
+RARE, LATIN = 1e-6, 3e-5  # the frequency granted to every hanzi, and that of each digit and letter
+SURE = 0.99  # a score above which PP-OCR is not asked
+OCR_CANDIDATES = 10
+
+
+class Recognition(NamedTuple):
+    """`scores` estimate each candidate's chance of being right. Both are empty if `problem` says why."""
+
+    sample: Sample
+    candidates: tuple[str, ...]
+    scores: tuple[float, ...]
+    problem: str | None = None
+
+
+class Recognizer:
+    """Reads handwritten characters. Safe to share between threads.
+
+    model: a file from `train_recognizer`; "mqdf" for the shipped MQDF alone, which is quicker; or None for the best.
+    charset: "gb2312", "gb2312-1" or "big5", each with digits and letters; "digits"; "letters"; or "all".
+        By default GB2312 for the shipped models, and all the classes of any other.
+    """
+
+    def __init__(self, model: str | os.PathLike[str] | None = None, *, charset: str | None = None) -> None:
+        self._own = None if model in (None, MQDF_ALONE) else _load(Path(model or ""))
+        self._with_ocr = model is None
+        self.labels = (self._own or shipped(View.ONLINE)).labels
+        self._allowed = _allowed(self.labels, charset or (Charset.ALL if self._own else Charset.GB2312))
+        self._priors = np.zeros(len(self.labels)) if self._own else _priors(self.labels)
+
+    def recognize(self, ink: Sample | Iterable[ArrayLike], top: int = 10) -> Recognition:
+        """Read a sample, or strokes of (x, y) points with y down. Raises `InputError` if it cannot be read."""
+        (result,) = self._read([ink if isinstance(ink, Sample) else Sample.from_strokes(None, ink)], top)
+        if result.problem:
+            raise InputError(f"{result.sample.source or 'the sample'}: {result.problem}")
+        return result
+
+    def recognize_all(self, samples: Iterable[Sample], top: int = 10) -> Iterator[Recognition]:
+        """Read samples in order, on every core. One that cannot be read has a `problem`, and the rest go on."""
+        size = 8 if self._with_ocr else BATCH
+        for results in parallel_map(lambda batch: self._read(batch, top), batched(samples, size), 1):
+            yield from results
+
+    def _read(self, samples: Sequence[Sample], top: int) -> list[Recognition]:
+        if top < 1:
+            raise InputError(f"top must be at least 1, not {top}")
+        results: dict[Sample, Recognition] = {}
+        for view in dict.fromkeys(map(own_view, samples)):
+            model = self._own or shipped(View.ONLINE if view == View.ONLINE else View.OFFLINE)
+            alike, rows = [sample for sample in samples if own_view(sample) == view], {}
+            for sample, row in zip(alike, model.features(alike), strict=True):
+                if isinstance(row, InputError):
+                    results[sample] = Recognition(sample, (), (), str(row))
+                else:
+                    rows[sample] = row
+            if rows:
+                results |= {result.sample: result for result in self._ranked(model, rows, top)}
+        return [results[sample] for sample in samples]
+
+    def _ranked(self, model: Model, rows: dict[Sample, Floats], top: int) -> Iterator[Recognition]:
+        features = np.array(list(rows.values()))
+        classes, likelihoods = model.mqdf.rank(features, max(top, SHORTLIST), self._allowed)
+        chances = softmax((TRAINED if self._own else SHIPPED) * likelihoods + self._priors[classes], axis=1)
+        for sample, row, candidates, scores in zip(rows, features, classes, chances, strict=True):
+            if self._with_ocr and scores.max() < SURE:
+                candidates, scores = self._second_opinion(sample, model, row, candidates)
+            best = np.argsort(-scores, kind="stable")[:top]
+            yield Recognition(sample, tuple(self.labels[c] for c in candidates[best].tolist()), tuple(scores[best].tolist()))
+
+    def _second_opinion(self, sample: Sample, model: Model, features: Floats, classes: Ints) -> tuple[Ints, Floats]:
+        read = np.where(self._allowed, self._ocr.read(sample), -np.inf)
+        likeliest = np.argsort(-read)[: min(OCR_CANDIDATES, self._allowed.sum())]
+        classes = np.union1d(classes, likeliest)
+        (likelihoods,) = model.mqdf.score(model.mqdf.project(features[None]), classes[None])
+        return classes, softmax(SHIPPED * likelihoods + self._priors[classes] + OCR * read[classes])
+
+    @cached_property
+    def _ocr(self) -> "Ocr":
+        from zihand.recognition.ocr import Ocr  # ONNX Runtime loads only when it is needed
+
+        return Ocr(self.labels)
+
+
+@cache
+def shipped(view: View) -> Model:
+    """The model for traces or for images that `scripts/build_recognizer.py` made."""
+    return Model.decode(files(__package__).joinpath(f"data/{view}.npz").read_bytes())
+
+
+def _load(path: Path) -> Model:
+    try:
+        return Model.decode(File.on_disk(path).read())
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _priors(labels: Sequence[str]) -> Floats:
+    return FREQUENCY * np.log([reference().frequency(c) + RARE if c in reference() else LATIN for c in labels])
+
+
+def _allowed(labels: Sequence[str], charset: str) -> Mask:
+    if charset not in (*Charset, *ALPHANUMERIC):
+        raise InputError(f"there is no charset {charset!r}; choose from {', '.join([*Charset, *ALPHANUMERIC])}")
+    wanted = set(ALPHANUMERIC.get(charset) or characters(Charset(charset)) + "".join(ALPHANUMERIC.values()))
+    allowed = np.array([charset == Charset.ALL or label in wanted for label in labels])
+    if not allowed.any():
+        raise InputError(f"the model has no class in the charset {charset}")
+    return allowed
