@@ -1,8 +1,8 @@
-"""Rebuild the models in src/zihand/recognition/data from open sources alone. Needs npm; takes about ten minutes.
+"""Rebuild the models in src/zihand/recognition/data from open sources alone. Needs npm; takes about six minutes.
 
 python scripts/build_recognizer.py [--cache FOLDER]
 
-Each class is written a few hundred times: its reference strokes, and the parts engine's versions of it in some openly
+Each class is written over a hundred times: its reference strokes, and the parts engine's versions of it in some openly
 licensed hands, are joined, cut short, reordered and bent.
 """
 
@@ -42,9 +42,14 @@ HANDS = {  # all under the SIL Open Font License
 }
 LATIN_STYLES = ("scripts", "cursive")
 LESSONS = 400
-WRITINGS = 240
-DIMENSIONS, AXES = 96, 16
-COARSE = 5  # the axes' bytes are rounded to multiples of this, which halves the file and costs no accuracy
+TRACES = 200  # writings of each class
+IMAGES = {0.8: 52, 1.5: 40, 2.4: 28}  # likewise, by the pen's radius in pixels: ballpoint, felt tip and brush
+DIMENSIONS, AXES = 128, 8
+PEN_UP = 0.0  # with no weight on the moves between strokes, their order does not matter
+RIDGE = 1.2  # high, as real writing varies in ways that ours does not
+STEP, AXIS_STEP = 1 / 16, 4  # numbers are rounded to these, which halves the files
+
+Ways = list[tuple[list[Trace], list[int]]]
 
 
 def hand(path: Path) -> PartsEngine:
@@ -84,21 +89,25 @@ def ways_of_writing(char: str, hands: Sequence[PartsEngine]) -> tuple[list[Trace
     return traces, [*part_of, *part_of[nearest]]
 
 
-class Writings(Sequence[Floats]):
-    """Each class's features. The same are made again when asked for twice, as there are too many to keep."""
+def train(ways: Ways, labels: tuple[str, ...], view: View) -> Model:
+    """A model small enough to ship, from fresh writings of every class."""
 
-    def __init__(self, ways: list[tuple[list[Trace], list[int]]], view: View) -> None:
-        self._ways, self._view = ways, view
+    def features(index: int) -> Floats:
+        (traces, parts), rng = ways[index], np.random.default_rng(index)
 
-    def __len__(self) -> int:
-        return len(self._ways)
+        def written(count: int) -> Traces:
+            return vary(Traces.pack(traces), np.array(parts), np.arange(count) % len(traces), Variation(), rng)
 
-    def __getitem__(self, index: int) -> Floats:  # type: ignore[override]
-        (traces, parts), rng = self._ways[index], np.random.default_rng(index)
-        packed, picks = Traces.pack(traces), np.arange(WRITINGS) % len(traces)
-        varied = vary(packed, np.array(parts), picks, Variation(), rng)
-        # With no weight on the moves between strokes, the order of strokes does not matter.
-        return online_features(varied, 0.0) if self._view == View.ONLINE else pseudo_offline_features(varied)
+        if view == View.ONLINE:
+            return online_features(written(TRACES), PEN_UP).astype(np.float16)
+        return np.concatenate(
+            [pseudo_offline_features(written(count), pen) for pen, count in IMAGES.items()], dtype="f2"
+        )
+
+    mqdf = train_mqdf(list(parallel_map(features, range(len(ways)))), DIMENSIONS, AXES, RIDGE)
+    means, variances = (np.rint(array / STEP).astype(np.float16) * STEP for array in (mqdf.means, mqdf.variances))
+    axes = (np.rint(mqdf.axes / AXIS_STEP) * AXIS_STEP).astype(np.int8)
+    return Model(labels, view, PEN_UP, replace(mqdf, means=means, variances=variances, axes=axes))
 
 
 def main() -> None:
@@ -109,11 +118,8 @@ def main() -> None:
     labels = (*string.digits, *string.ascii_letters, *reference())
     ways = list(parallel_map(lambda char: ways_of_writing(char, hands), labels))
     for view in (View.ONLINE, View.OFFLINE):
-        mqdf = train_mqdf(Writings(ways, view), DIMENSIONS, AXES)
-        halves = {name: getattr(mqdf, name).astype(np.float16) for name in ("means", "variances")}
-        mqdf = replace(mqdf, axes=(np.rint(mqdf.axes / COARSE) * COARSE).astype(np.int8), **halves)
-        size = (OUTPUT / f"{view}.npz").write_bytes(Model(labels, view, 0.0, mqdf).encode())
-        print(f"{view}: {len(labels):,} classes, {size:,} bytes")
+        size = (OUTPUT / f"{view}.npz").write_bytes(train(ways, labels, view).encode())
+        print(f"{view}: {len(labels):,} classes, {size:,} bytes", flush=True)
 
 
 if __name__ == "__main__":

@@ -66,3 +66,21 @@ def pot_record(code, strokes):
 
 def gnt_record(code, image):
     return struct.pack("<I2sHH", 10 + image.size, code, *image.shape[::-1]) + image.tobytes()
+
+
+def scrawled(char, seed):
+    """The reference strokes as a made-up writer has them: leaning, wavering, at some size and place."""
+    rng = np.random.default_rng([seed, ord(char)])
+    lines = printed(char, lean=rng.normal(0, 0.15))
+    return [(line + rng.normal(0, 0.02, 2) + rng.normal(0, 0.005, line.shape)) * (200 + seed) + 40 for line in lines]
+
+
+def write_database(folder, chars, writers):
+    """A .pot file for each writer."""
+    folder.mkdir(parents=True)
+    for writer in writers:
+        records = (
+            pot_record(c.encode("gbk")[::-1], [s.astype(int).tolist() for s in scrawled(c, writer)]) for c in chars
+        )
+        (folder / f"{writer}-c.pot").write_bytes(b"".join(records))
+    return folder

@@ -64,4 +64,6 @@ def train_recognizer(
     cause = f"this model reads {KINDS[model.view]}"
     skipped += [Skipped(f"{counts[view]:,} {KINDS[view]}", cause) for view in View if view in unseen and counts[view]]
     write_atomically({path: model.encode()})
-    return TrainingReport(path, model.view, len(model.labels), len(corpus.labels), len(set(corpus.writers)), tuple(skipped))
+    return TrainingReport(
+        path, model.view, len(model.labels), len(corpus.labels), len(set(corpus.writers)), tuple(skipped)
+    )

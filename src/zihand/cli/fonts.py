@@ -71,5 +71,3 @@ def _summarise(report: "zihand.FontReport", included: str) -> None:
         typer.echo(f"To install it, {how}. Then restart your editor and choose the font “{report.name}”.")
     if report.suggestions:
         typer.echo(f"To improve it most, write these and run again: {report.suggestions}")
-
-

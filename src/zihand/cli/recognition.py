@@ -16,7 +16,8 @@ DATA = "Pen traces, images or databases: files, folders, zips or tars."
 def recognize(
     files: Annotated[list[Path], typer.Argument(help=DATA, metavar="FILE...", readable=False)],
     model: Annotated[
-        str | None, typer.Option(help="A model that you trained, or `mqdf` for the shipped MQDF alone, which is quicker.")
+        str | None,
+        typer.Option(help="A model that you trained, or `mqdf` for the shipped MQDF alone, which is quicker."),
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many candidates.")] = 10,
     charset: Annotated[
@@ -36,7 +37,9 @@ def recognize(
 
     with show.errors_in_one_line():
         samples = zihand.read_samples(files, lambda skipped: show.skipped([skipped]), damaged=report)
-        for sample, candidates, scores, problem in zihand.Recognizer(model, charset=charset).recognize_all(samples, top):
+        for sample, candidates, scores, problem in zihand.Recognizer(model, charset=charset).recognize_all(
+            samples, top
+        ):
             read += 1
             if problem:
                 report(zihand.Skipped(sample.source, problem))
@@ -66,7 +69,9 @@ def train_recognizer(
         report = zihand.train_recognizer(data, output, offline=offline, progress=progress)
     show.skipped(report.skipped)
     sizes = f"{report.classes:,} classes, {report.samples:,} samples, {report.writers:,} writers"
-    typer.echo(f"Made {report.model} ({report.view}): {sizes}. Use it with: zihand recognize FILE --model {report.model}")
+    typer.echo(
+        f"Made {report.model} ({report.view}): {sizes}. Use it with: zihand recognize FILE --model {report.model}"
+    )
 
 
 def compare(

@@ -39,7 +39,9 @@ def from_paths(paths: list[PurePath]) -> list[tuple[str | None, str]]:
     """
     # Where there is a 10.png, 1.png is the first of a series and not the digit.
     numbered = {path.parent for path in paths if path.name.isdecimal() and len(path.name) > 1}
-    labels = [None if path.parent in numbered and path.name.isdecimal() else label_from_name(path.name) for path in paths]
+    labels = [
+        None if path.parent in numbered and path.name.isdecimal() else label_from_name(path.name) for path in paths
+    ]
     # One folder called 字 is only somebody's folder. Several, full of files that name no character, are classes.
     unnamed = {path.parent for path, label in zip(paths, labels, strict=True) if not label or label.isdecimal()}
     classes = {folder: label for folder in unnamed if (label := parse_label(folder.name))}

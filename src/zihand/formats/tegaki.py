@@ -19,15 +19,21 @@ def read_characters(root: Element, file: File) -> Iterator[Sample]:
     folder = file.folder.parent if re.fullmatch(r"s\d+", file.folder.name) else file.folder
     writer = folder.name if root.tag == "character" else file.stem
     for number, character in enumerate(root.iter("character"), 1):
-        strokes = [[(p.get("x", ""), p.get("y", "")) for p in stroke.iter("point")] for stroke in character.iter("stroke")]
+        strokes = [
+            [(p.get("x", ""), p.get("y", "")) for p in stroke.iter("point")] for stroke in character.iter("stroke")
+        ]
         with at_place(place := f"character {number}"):
-            sample = Sample.from_strokes(clean_label(character.findtext("utf8")), strokes, f"{file.path}, {place}", writer)
+            sample = Sample.from_strokes(
+                clean_label(character.findtext("utf8")), strokes, f"{file.path}, {place}", writer
+            )
         yield sample
 
 
 def read_tdic(file: File) -> Iterator[Sample]:
     """Entries of a label line, a line `:strokes`, and a line `points (x y) (x y) …` for each stroke."""
-    lines = ((number, text) for number, line in enumerate(decode(file.read()).splitlines(), 1) if (text := line.strip()))
+    lines = (
+        (number, text) for number, line in enumerate(decode(file.read()).splitlines(), 1) if (text := line.strip())
+    )
     for number, label in lines:
         with at_place(place := f"line {number}"):
             if not (count := re.fullmatch(r":\s*(\d{1,4})", next(lines, (0, ""))[1])):

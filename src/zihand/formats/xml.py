@@ -5,16 +5,17 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from zihand.errors import InputError
-from zihand.formats.text import decode
 
 
 def parse(data: bytes) -> Element:
     """The document's root, with namespaces dropped. Expat loads no outside entity and limits the inner ones."""
     try:
-        root = ElementTree.fromstring(decode(data).lstrip())
+        root = ElementTree.fromstring(data.lstrip())
     except ElementTree.ParseError as error:
         line, column = error.position
         raise InputError(f"it is cut short or damaged at line {line}, column {column}") from error
+    except (ValueError, LookupError) as error:
+        raise InputError("the encoding that it declares cannot be read; save it as UTF-8") from error
     for element in root.iter():
         element.tag = re.sub(r"^\{.*\}", "", element.tag)
     return root

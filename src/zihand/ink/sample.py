@@ -61,7 +61,9 @@ class Sample:
         return cls(label, image, Frame.around(width / 2, height / 2, max(width, height)), source, writer)
 
     @classmethod
-    def from_strokes(cls, label: str | None, strokes: Iterable[ArrayLike], source: str = "", writer: str = "") -> "Sample":
+    def from_strokes(
+        cls, label: str | None, strokes: Iterable[ArrayLike], source: str = "", writer: str = ""
+    ) -> "Sample":
         """A sample from strokes of (x, y) points, in a cell that it fills as usual. Further columns are dropped."""
         try:
             arrays = [np.asarray(stroke, float) for stroke in strokes]

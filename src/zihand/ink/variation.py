@@ -16,20 +16,23 @@ class Variation(NamedTuple):
     """Standard deviations, in character sizes or as shares, and chances."""
 
     whole: float = 0.12  # the slant and stretch of the character
+    rise: float = 0.14  # the mean slope by which horizontals climb beyond print's
+    tall: float = 0.1  # the mean share by which characters are taller than print's
     warp: float = 0.03  # a smooth distortion of it
-    part_shift: float = 0.03
+    part_shift: float = 0.02
     part_stretch: float = 0.14
     stroke_shift: float = 0.018
     stroke_stretch: float = 0.14
-    bend: float = 0.05  # how a stroke bows, as a share of its length
-    cut: float = 0.04  # how far each end of a stroke falls short or runs on
-    swap: float = 0.05  # the chance that a stroke is written after the next one
+    reverse: float = 0.02  # the chance that a stroke is written backward
+    bend: float = 0.03  # how a stroke bows, as a share of its length
+    cut: float = 0.025  # how far each end of a stroke falls short or runs on
+    swap: float = 0.07  # the chance that a stroke is written after the next one
     drop: float = 0.03  # the chance that a short stroke is left out
-    joining: float = 1.2  # the most hurried writer's chance of not lifting the pen; each sample has its own hurry
-    reach: float = 0.5  # the gap at which that chance has fallen to a third
-    between_parts: float = 0.4  # the share of it that is left from one part to the next
-    rounding: float = 6.0  # the most hurried writer's passes of smoothing, which cut corners
-    shrinking: float = 0.15  # how much of a stroke's end is lost to a join
+    joining: float = 3.5  # the most hurried writer's chance of not lifting the pen; each sample has its own hurry
+    reach: float = 0.4  # the gap at which that chance has fallen to a third
+    between_parts: float = 0.5  # the share of it that is left from one part to the next
+    rounding: float = 5.0  # the most hurried writer's passes of smoothing, which cut corners
+    shrinking: float = 0.12  # how much of a stroke's end is lost to a join
 
 
 def vary(traces: Traces, parts: Ints, picks: Ints, variation: Variation, rng: np.random.Generator) -> Traces:
@@ -66,6 +69,8 @@ def _vary(
                 continue
             stroke = resample(stroke, min(int(extent / SPACING) + 3, len(out) - size))
             _move_stroke(stroke, extent, v, rng)
+            if rng.random() < v.reverse:
+                stroke = stroke[::-1].copy()
             if k:
                 dx, dy = stroke[0, 0] - out[size - 1, 0], stroke[0, 1] - out[size - 1, 1]
                 gap = math.sqrt(dx * dx + dy * dy)
@@ -148,4 +153,5 @@ def _move_whole(line: Floats, v: Variation, rng: np.random.Generator) -> None:
         line[i, 0] += v.warp * draws[6] * math.sin(4 * (draws[7] * x + draws[8] * y) + 9 * draws[9])
         line[i, 1] += v.warp * draws[10] * math.sin(4 * (draws[11] * x + draws[12] * y) + 9 * draws[13])
     draws[2], draws[5] = 2 * draws[2], 2 * draws[5]  # whole hands slant as much as they stretch
+    draws[4], draws[5] = draws[4] + v.tall / v.whole, draws[5] - 2 * v.rise / v.whole
     _jolt(line, 0.5, 0.5, 0.0, v.whole, draws)

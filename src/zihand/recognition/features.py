@@ -18,7 +18,7 @@ FEATURES = 512
 STEP = 0.035  # the longest piece of a trace that is placed as one, in character sizes
 BLUR = 3.9  # pixels; the Gaussian that samples the direction planes
 POWER = 0.5  # makes the features nearly Gaussian, as MQDF assumes
-PEN = 1.1  # pixels of radius when a trace is drawn 64 pixels across
+PEN = 0.7  # pixels of radius when a trace is drawn 64 pixels across
 
 _FINE, _RIM = 4, 12  # the Gaussian is tabulated in quarter pixels, and this far beyond the plane
 _PLACES = np.arange(-_RIM * _FINE, (PLANE + _RIM) * _FINE)[:, None] / _FINE
@@ -57,7 +57,12 @@ def _online(points: Floats, strokes: Ints, traces: Ints, pen_up: float, gaussian
             first, stop, before = strokes[s] - offset, strokes[s + 1] - offset, inked
             for i in range(max(first + (pen_up == 0), 1), stop + 1):
                 if i < stop:
-                    x, y, dx, dy = line[i - 1, 0], line[i - 1, 1], line[i, 0] - line[i - 1, 0], line[i, 1] - line[i - 1, 1]
+                    x, y, dx, dy = (
+                        line[i - 1, 0],
+                        line[i - 1, 1],
+                        line[i, 0] - line[i - 1, 0],
+                        line[i, 1] - line[i - 1, 1],
+                    )
                 else:  # a stroke of no length is a dot, and dots slant down to the right
                     x, y, dx, dy = line[first, 0], line[first, 1], 0.02 * (inked == before), 0.025 * (inked == before)
                 distance = math.sqrt(dx * dx + dy * dy)

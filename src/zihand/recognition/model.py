@@ -49,7 +49,11 @@ class Model:
         try:
             view, (classes, axes, dimensions) = View(str(arrays["view"])), arrays["axes"].shape
             layout = {
-                "projection": (np.float32, len(arrays["projection"]) if view == View.FEATURES else FEATURES, dimensions),
+                "projection": (
+                    np.float32,
+                    len(arrays["projection"]) if view == View.FEATURES else FEATURES,
+                    dimensions,
+                ),
                 "means": (np.float32, classes, dimensions),
                 "axes": (np.int8, classes, axes, dimensions),
                 "variances": (np.float32, classes, axes),
@@ -59,7 +63,10 @@ class Model:
             own = {name: np.ascontiguousarray(arrays[name], dtype) for name, (dtype, *_) in layout.items()}
             minor, pen_up, labels = float(arrays["minor"]), float(arrays["pen_up"]), arrays["labels"]
             sound = (
-                all(own[name].shape == tuple(shape) and np.isfinite(own[name]).all() for name, (_, *shape) in layout.items())
+                all(
+                    own[name].shape == tuple(shape) and np.isfinite(own[name]).all()
+                    for name, (_, *shape) in layout.items()
+                )
                 and (labels.shape, labels.dtype.kind) == ((classes,), "U")
                 and 0 <= own["groups"].min() <= own["groups"].max() < len(own["centres"])
                 and own["variances"].min() > 0 < minor < np.inf

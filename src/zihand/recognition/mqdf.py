@@ -17,11 +17,12 @@ from zihand.parallel import parallel_map
 from zihand.recognition.lda import discriminants
 
 DIMENSIONS, AXES = 160, 50
-POOLED = 60.0  # samples' worth of trust in the pooled variance, against a class's own
+RIDGE = 0.12
+POOLED = 90.0  # samples' worth of trust in the pooled variance, against a class's own
 MINOR = 1.0  # the variance along the other axes, as a share of the pooled one
 AXIS_UNIT = 127  # axes are kept as bytes, which makes models small and scoring quick
-SEARCHED = 0.3  # the share of classes whose means are compared with a sample
-SHORTLIST = 60  # classes that go on to the MQDF
+SEARCHED = 0.5  # the share of classes whose means are compared with a sample
+SHORTLIST = 100  # classes that go on to the MQDF
 BLOCK = 64  # classes handled at once in training
 
 
@@ -58,7 +59,7 @@ class Mqdf:
         return _score(points, classes, self.means, self.axes, self.variances, self.minor)
 
 
-def train_mqdf(classes: Sequence[Floats], dimensions: int = DIMENSIONS, axes: int = AXES) -> Mqdf:
+def train_mqdf(classes: Sequence[Floats], dimensions: int = DIMENSIONS, axes: int = AXES, ridge: float = RIDGE) -> Mqdf:
     """Fit to each class's rows of features. They are asked for a block at a time, and twice."""
     blocks = [range(start, min(start + BLOCK, len(classes))) for start in range(0, len(classes), BLOCK)]
 
@@ -75,7 +76,7 @@ def train_mqdf(classes: Sequence[Floats], dimensions: int = DIMENSIONS, axes: in
     means, within, freedom = [], np.zeros(1), 0
     for block_means, block_scatter, block_freedom in parallel_map(scatter, blocks, 1):
         means, within, freedom = means + block_means, within + block_scatter, freedom + block_freedom
-    projection = discriminants(np.array(means), within / max(freedom, 1), freedom, dimensions)
+    projection = discriminants(np.array(means), within / max(freedom, 1), freedom, dimensions, ridge)
     axes = min(axes, projection.shape[1])
 
     def principal(block: range) -> list[tuple[Ints, Floats]]:

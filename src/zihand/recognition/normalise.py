@@ -14,7 +14,7 @@ from zihand.numeric import Floats, compiled
 PLANE = 64
 OUTER_STRIPS = 0.75  # the weight of an outer strip at the character's edge: 0 is the one-dimensional method
 WIDTH = 4.2  # standard deviations of ink that span the plane
-BOUNDARY = 2.3  # standard deviations beyond which a long tail no longer counts as MCBA's boundary
+BOUNDARY = 2.0  # standard deviations beyond which a long tail no longer counts as MCBA's boundary
 FLATTEST = 0.15  # the least aspect ratio believed, so that the tremor of 一 is not stretched into a shape
 TABLE = 33  # points at which a strip's map is tabulated
 

@@ -15,8 +15,8 @@ from zihand.ink.traces import in_unit_box
 from zihand.numeric import Floats, runs_of, starts_of
 
 NETWORK = "rapidocr/models/PP-OCRv6_rec_small.onnx"
-SIDE, INK = 48, 40  # pixels across the picture, and across the ink in it
-PEN = 0.021  # a trace's radius, in character sizes
+SIDE, INK = 48, 43  # pixels across the picture, and across the ink in it
+PEN = 0.028  # a trace's radius, in character sizes
 UNKNOWN = 1e-4  # the probability granted to a label outside the network's alphabet, so that others can decide
 FLOOR = 1e-7
 

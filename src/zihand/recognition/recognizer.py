@@ -1,7 +1,7 @@
 """Reading samples, with a model of the user's or with the ones that ship.
 
-The shipped MQDFs have seen only synthetic writing. So they are weighed with how often each character is read, and,
-where they are unsure, with PP-OCR, whose mistakes are different ones.
+The shipped MQDFs have seen only synthetic writing. So they are weighed with how often each character is read, or,
+where that leaves them unsure, with PP-OCR, whose mistakes are different ones.
 """
 
 import os
@@ -36,11 +36,10 @@ BATCH = 256
 
 # The weights of the evidence, which make scores about the chance of being right.
 TRAINED = 0.2  # of a user's MQDF, which is overconfident as every high-dimensional Gaussian is
-SHIPPED = 0.3
-FREQUENCY = 0.5
-OCR = 0.7
+SHIPPED, FREQUENCY = 0.45, 0.3  # of a shipped MQDF, and of the log frequency beside it
+BESIDE_OCR, OCR = 0.25, 0.63  # of the same and of PP-OCR, which has learnt frequencies for itself
 RARE, LATIN = 1e-6, 3e-5  # the frequency granted to every hanzi, and that of each digit and letter
-SURE = 0.99  # a score above which PP-OCR is not asked
+SURE = 0.9  # a score above which PP-OCR is not asked
 OCR_CANDIDATES = 10
 
 
@@ -105,14 +104,16 @@ class Recognizer:
             if self._with_ocr and scores.max() < SURE:
                 candidates, scores = self._second_opinion(sample, model, row, candidates)
             best = np.argsort(-scores, kind="stable")[:top]
-            yield Recognition(sample, tuple(self.labels[c] for c in candidates[best].tolist()), tuple(scores[best].tolist()))
+            yield Recognition(
+                sample, tuple(self.labels[c] for c in candidates[best].tolist()), tuple(scores[best].tolist())
+            )
 
     def _second_opinion(self, sample: Sample, model: Model, features: Floats, classes: Ints) -> tuple[Ints, Floats]:
         read = np.where(self._allowed, self._ocr.read(sample), -np.inf)
         likeliest = np.argsort(-read)[: min(OCR_CANDIDATES, self._allowed.sum())]
         classes = np.union1d(classes, likeliest)
         (likelihoods,) = model.mqdf.score(model.mqdf.project(features[None]), classes[None])
-        return classes, softmax(SHIPPED * likelihoods + self._priors[classes] + OCR * read[classes])
+        return classes, softmax(BESIDE_OCR * likelihoods + OCR * read[classes])
 
     @cached_property
     def _ocr(self) -> "Ocr":

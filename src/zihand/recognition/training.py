@@ -60,7 +60,9 @@ class Corpus:
         return [self._traces[row] for row in rows if row in self._traces]
 
 
-def gather(samples: Iterable[Sample], views_of: Callable[[Sample], Iterable[View]], report: Report) -> dict[View, Corpus]:
+def gather(
+    samples: Iterable[Sample], views_of: Callable[[Sample], Iterable[View]], report: Report
+) -> dict[View, Corpus]:
     """A corpus for each view that `views_of` gives for any sample. Unlabelled and blank ones are reported."""
 
     def features(batch: list[Sample]) -> list[tuple[View, Sample, Floats | InputError]]:
@@ -104,7 +106,9 @@ class _Classes(Sequence[Floats]):
         if lacking > 0 and (seeds := [trace for corpus, rows in members for trace in corpus.traces(rows)]):
             traces, picks = Traces.pack(seeds), np.arange(lacking) % len(seeds)
             parts = np.zeros(len(traces.strokes) - 1, np.int64)
-            blocks.append(trace_features(vary(traces, parts, picks, Variation(), np.random.default_rng(index)), self.view))
+            blocks.append(
+                trace_features(vary(traces, parts, picks, Variation(), np.random.default_rng(index)), self.view)
+            )
         return np.concatenate(blocks)
 
 

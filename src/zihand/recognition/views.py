@@ -13,7 +13,7 @@ from zihand.numeric import Floats
 from zihand.recognition.features import offline_features, online_features, pseudo_offline_features
 from zihand.recognition.normalise import PLANE
 
-PEN_UP = 0.5  # the weight of the moves between strokes, which makes joined and unjoined writing look alike
+PEN_UP = 0.6  # the weight of the moves between strokes, which makes joined and unjoined writing look alike
 
 
 class View(StrEnum):

@@ -58,7 +58,9 @@ def score(model: Model, corpus: Corpus, rows: Ints) -> Score | None:
     accuracies = tuple(_accuracy(top, hits[:, :top].any(1), writers if by_writers else None) for top in TOPS)
     wrong = Counter(zip(truths[~hits[:, 0]].tolist(), candidates[~hits[:, 0], 0].tolist(), strict=True))
     confusions = tuple((model.labels[a], model.labels[b], count) for (a, b), count in wrong.most_common(CONFUSIONS))
-    return Score(int(allowed.sum()), len(rows), len(names), accuracies, "writers" if by_writers else "samples", confusions)
+    return Score(
+        int(allowed.sum()), len(rows), len(names), accuracies, "writers" if by_writers else "samples", confusions
+    )
 
 
 def _accuracy(top: int, hits: Mask, writers: Ints | None) -> Accuracy:

@@ -54,7 +54,9 @@ class Census:
         """Nothing for a database without pen traces. The aspect ratio is height over width."""
         over, rows = ("GB1", self._measures[True]) if self._measures[True] else ("all", self._measures[False])
         columns = zip(MEASURES, np.array(rows).T, strict=True) if rows else ()
-        return [Statistic(self._database, name, over, len(rows), float(v.mean()), float(v.var())) for name, v in columns]
+        return [
+            Statistic(self._database, name, over, len(rows), float(v.mean()), float(v.var())) for name, v in columns
+        ]
 
 
 @cache
