@@ -104,7 +104,7 @@ def train(ways: Ways, labels: tuple[str, ...], view: View) -> Model:
             [pseudo_offline_features(written(count), pen) for pen, count in IMAGES.items()], dtype="f2"
         )
 
-    mqdf = train_mqdf(list(parallel_map(features, range(len(ways)))), DIMENSIONS, AXES, RIDGE)
+    mqdf = train_mqdf(list(parallel_map(features, range(len(ways)))), RIDGE, DIMENSIONS, AXES)
     means, variances = (np.rint(array / STEP).astype(np.float16) * STEP for array in (mqdf.means, mqdf.variances))
     axes = (np.rint(mqdf.axes / AXIS_STEP) * AXIS_STEP).astype(np.int8)
     return Model(labels, view, PEN_UP, replace(mqdf, means=means, variances=variances, axes=axes))

@@ -51,7 +51,7 @@ def test_a_stroke_lies_in_the_planes_of_its_direction():
 
 def test_the_mqdf_is_the_gaussian_that_its_axes_describe():
     rng = np.random.default_rng(0)
-    mqdf = train_mqdf([rng.normal(size=(300, 12)) @ rng.normal(size=(12, 12)) + k for k in range(4)], 8, 3)
+    mqdf = train_mqdf([rng.normal(size=(300, 12)) @ rng.normal(size=(12, 12)) + k for k in range(4)], 0.1, 8, 3)
     points = rng.normal(size=(5, 8)).astype(np.float32)
     scores = mqdf.score(points, np.tile(np.arange(4), (5, 1)))
     for k, axes in enumerate(mqdf.axes / AXIS_UNIT):
@@ -63,7 +63,7 @@ def test_the_mqdf_is_the_gaussian_that_its_axes_describe():
 def test_the_mqdf_tells_classes_apart_by_their_spread_alone():
     rng = np.random.default_rng(0)
     first, second = (rng.normal(size=(2000, 20)) * np.where(np.arange(20) % 2 == k, 3, 1) for k in range(2))
-    best, _ = train_mqdf([first[:1500], second[:1500]], 20, 10).rank(second[1500:], 1, np.ones(2, bool))
+    best, _ = train_mqdf([first[:1500], second[:1500]], 0.1, 20, 10).rank(second[1500:], 1, np.ones(2, bool))
     assert best.mean() > 0.95
 
 

@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from zihand.ink.curves import length
 from zihand.ink.field import sweep
 from zihand.ink.traces import Traces, in_unit_box
 from zihand.numeric import Floats, Ints, compiled
@@ -53,7 +54,7 @@ def _online(points: Floats, strokes: Ints, traces: Ints, pen_up: float, gaussian
             room += int((abs(line[i, 0] - line[i - 1, 0]) + abs(line[i, 1] - line[i - 1, 1])) / STEP)
         ends, ink, weights = np.empty((2 * room, 2)), np.empty((room, 3)), np.empty(room)
         count = inked = 0
-        for s in range(traces[t], traces[t + 1]):
+        for s in range(traces[t], traces[t + 1] if length(line) else traces[t] + 1):  # taps on one spot are one dot
             first, stop, before = strokes[s] - offset, strokes[s + 1] - offset, inked
             for i in range(max(first + (pen_up == 0), 1), stop + 1):
                 if i < stop:

@@ -60,7 +60,9 @@ class Model:
                 "centres": (np.float32, len(arrays["centres"]), dimensions),
                 "groups": (np.int64, classes),
             }
-            own = {name: np.ascontiguousarray(arrays[name], dtype) for name, (dtype, *_) in layout.items()}
+            own: model_file.Arrays = {
+                name: np.ascontiguousarray(arrays[name], dtype) for name, (dtype, *_) in layout.items()
+            }
             minor, pen_up, labels = float(arrays["minor"]), float(arrays["pen_up"]), arrays["labels"]
             sound = (
                 all(

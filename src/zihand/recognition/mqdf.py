@@ -8,6 +8,7 @@ then, for the nearest few, with their Gaussians.
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.cluster.vq import kmeans2
@@ -17,12 +18,11 @@ from zihand.parallel import parallel_map
 from zihand.recognition.lda import discriminants
 
 DIMENSIONS, AXES = 160, 50
-RIDGE = 0.12
-POOLED = 90.0  # samples' worth of trust in the pooled variance, against a class's own
-MINOR = 1.0  # the variance along the other axes, as a share of the pooled one
+POOLED = 150.0  # samples' worth of trust in the pooled variance, against a class's own
+MINOR = 0.75  # the variance along the other axes, as a share of the pooled one
 AXIS_UNIT = 127  # axes are kept as bytes, which makes models small and scoring quick
 SEARCHED = 0.5  # the share of classes whose means are compared with a sample
-SHORTLIST = 100  # classes that go on to the MQDF
+SHORTLIST = 70  # classes that go on to the MQDF
 BLOCK = 64  # classes handled at once in training
 
 
@@ -52,14 +52,18 @@ class Mqdf:
 
     def project(self, features: Floats) -> Floats:
         """Rows of features as points of the LDA space."""
-        return features.astype(np.float32, copy=False) @ self.projection
+        return _project(np.ascontiguousarray(features, np.float32), self._discriminants)
+
+    @cached_property
+    def _discriminants(self) -> Floats:
+        return self.projection.T.copy()
 
     def score(self, points: Floats, classes: Ints) -> Floats:
         """The log likelihood, but for a constant, of each point under each of its row of classes."""
         return _score(points, classes, self.means, self.axes, self.variances, self.minor)
 
 
-def train_mqdf(classes: Sequence[Floats], dimensions: int = DIMENSIONS, axes: int = AXES, ridge: float = RIDGE) -> Mqdf:
+def train_mqdf(classes: Sequence[Floats], ridge: float, dimensions: int = DIMENSIONS, axes: int = AXES) -> Mqdf:
     """Fit to each class's rows of features. They are asked for a block at a time, and twice."""
     blocks = [range(start, min(start + BLOCK, len(classes))) for start in range(0, len(classes), BLOCK)]
 
@@ -73,7 +77,8 @@ def train_mqdf(classes: Sequence[Floats], dimensions: int = DIMENSIONS, axes: in
         rows = np.concatenate(deviations)
         return means, rows.T @ rows, len(rows) - len(block)
 
-    means, within, freedom = [], np.zeros(1), 0
+    means: list[Floats] = []
+    within, freedom = np.zeros(1), 0
     for block_means, block_scatter, block_freedom in parallel_map(scatter, blocks, 1):
         means, within, freedom = means + block_means, within + block_scatter, freedom + block_freedom
     projection = discriminants(np.array(means), within / max(freedom, 1), freedom, dimensions, ridge)
@@ -105,28 +110,43 @@ def _principal_axes(deviations: Floats, count: int) -> tuple[Ints, Floats]:
 
 
 @compiled
-def _squared_distance(point: Floats, others: Floats, row: int) -> float:
-    total = np.float32(0)
-    for d in range(len(point)):
-        total += (point[d] - others[row, d]) ** 2
-    return float(total)
+def _project(features: Floats, discriminants: Floats) -> Floats:
+    """A matrix product without BLAS, whose threads would fight ours and whose sums depend on the size of the batch."""
+    out = np.empty((len(features), len(discriminants)), np.float32)
+    for row in range(len(features)):
+        for d in range(len(discriminants)):
+            total = np.float32(0)
+            for f in range(features.shape[1]):
+                total += features[row, f] * discriminants[d, f]
+            out[row, d] = total
+    return out
+
+
+@compiled
+def _squared_distances(point: Floats, others: Floats, rows: Ints, out: Floats) -> None:
+    for i in range(len(rows)):
+        total, row = np.float32(0), np.uint64(rows[i])
+        for d in range(len(point)):
+            total += (point[d] - others[row, d]) * (point[d] - others[row, d])
+        out[i] = total
 
 
 @compiled
 def _shortlist(points: Floats, centres: Floats, starts: Ints, classes: Ints, means: Floats, count: int) -> Ints:
     """The `count` classes with the nearest means, from the nearest groups. `classes` are in order of group."""
     out, nearest, to_groups = np.zeros((len(points), count), np.int64), np.empty(count), np.empty(len(centres))
+    groups, to_means = np.arange(len(centres)), np.empty(len(classes))
     enough = min(max(SEARCHED * len(classes), 8 * count), len(classes))
     for p in range(len(points)):
         point, searched = points[p], 0
-        for group in range(len(centres)):
-            to_groups[group] = _squared_distance(point, centres, group)
+        _squared_distances(point, centres, groups, to_groups)
         nearest[:] = 1e300
         for _ in range(len(centres)):
-            group = np.argmin(to_groups)
+            group = int(np.argmin(to_groups))
             to_groups[group] = 1e300
+            _squared_distances(point, means, classes[starts[group] : starts[group + 1]], to_means)
             for i in range(starts[group], starts[group + 1]):
-                distance, slot = _squared_distance(point, means, classes[i]), count - 1
+                distance, slot = to_means[i - starts[group]], count - 1
                 if distance < nearest[slot]:
                     while slot and distance < nearest[slot - 1]:
                         nearest[slot], out[p, slot], slot = nearest[slot - 1], out[p, slot - 1], slot - 1
@@ -142,10 +162,11 @@ def _score(points: Floats, classes: Ints, means: Floats, axes: Ints, variances: 
     out, offset = np.empty(classes.shape), np.empty(points.shape[1], np.float32)
     for p in range(len(points)):
         for slot in range(classes.shape[1]):
-            c, distance, volume = classes[p, slot], 0.0, 1.0
+            c, squared, volume = classes[p, slot], np.float32(0), 1.0
             for d in range(len(offset)):
                 offset[d] = points[p, d] - means[c, d]
-                distance += offset[d] ** 2
+                squared += offset[d] * offset[d]
+            distance = float(squared)
             for a in range(axes.shape[1]):
                 along = np.float32(0)
                 for d in range(len(offset)):

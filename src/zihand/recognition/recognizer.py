@@ -100,20 +100,23 @@ class Recognizer:
         features = np.array(list(rows.values()))
         classes, likelihoods = model.mqdf.rank(features, max(top, SHORTLIST), self._allowed)
         chances = softmax((TRAINED if self._own else SHIPPED) * likelihoods + self._priors[classes], axis=1)
-        for sample, row, candidates, scores in zip(rows, features, classes, chances, strict=True):
-            if self._with_ocr and scores.max() < SURE:
-                candidates, scores = self._second_opinion(sample, model, row, candidates)
-            best = np.argsort(-scores, kind="stable")[:top]
-            yield Recognition(
-                sample, tuple(self.labels[c] for c in candidates[best].tolist()), tuple(scores[best].tolist())
-            )
+        answers = self._best(classes, chances, top)
+        for sample, row, candidates, answer in zip(rows, features, classes, answers, strict=True):
+            if self._with_ocr and answer[1][0] < SURE:
+                (answer,) = self._best(*self._second_opinion(sample, model, row, candidates), top)
+            yield Recognition(sample, *answer)
+
+    def _best(self, classes: Ints, chances: Floats, top: int) -> list[tuple[tuple[str, ...], tuple[float, ...]]]:
+        order = np.argsort(-chances, axis=1, kind="stable")[:, :top]
+        rows = (np.take_along_axis(array, order, 1).tolist() for array in (classes, chances))
+        return [(tuple(self.labels[c] for c in best), tuple(scores)) for best, scores in zip(*rows, strict=True)]
 
     def _second_opinion(self, sample: Sample, model: Model, features: Floats, classes: Ints) -> tuple[Ints, Floats]:
         read = np.where(self._allowed, self._ocr.read(sample), -np.inf)
         likeliest = np.argsort(-read)[: min(OCR_CANDIDATES, self._allowed.sum())]
         classes = np.union1d(classes, likeliest)
-        (likelihoods,) = model.mqdf.score(model.mqdf.project(features[None]), classes[None])
-        return classes, softmax(BESIDE_OCR * likelihoods + OCR * read[classes])
+        likelihoods = model.mqdf.score(model.mqdf.project(features[None]), classes[None])
+        return classes[None], softmax(BESIDE_OCR * likelihoods + OCR * read[classes], axis=1)
 
     @cached_property
     def _ocr(self) -> "Ocr":

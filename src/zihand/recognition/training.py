@@ -17,6 +17,7 @@ from zihand.recognition.mqdf import train_mqdf
 from zihand.recognition.views import PEN_UP, View, extract, own_view, trace_features
 
 BATCH = 1024  # samples whose features are worked out together
+RIDGE = {View.ONLINE: 0.4, View.OFFLINE: 0.12, View.FEATURES: 0.12}  # see `discriminants`
 ENOUGH = 30  # samples of a class from which its variation can be learnt; traces are varied to make up the number
 
 
@@ -66,6 +67,7 @@ def gather(
     """A corpus for each view that `views_of` gives for any sample. Unlabelled and blank ones are reported."""
 
     def features(batch: list[Sample]) -> list[tuple[View, Sample, Floats | InputError]]:
+        found: list[tuple[View, Sample, Floats | InputError]]
         found = [(own_view(sample), sample, InputError("it has no label")) for sample in batch if not sample.label]
         for view in View:
             seen = [sample for sample in batch if sample.label and view in views_of(sample)]
@@ -117,4 +119,4 @@ def train(chosen: Sequence[tuple[Corpus, Ints]]) -> Model:
     if len({corpus.features.shape[1] for corpus, _ in chosen}) > 1:
         raise InputError(f"the {KINDS[View.FEATURES]} differ in length, so they cannot be trained on together")
     classes = _Classes(chosen)
-    return Model(classes.labels, classes.view, PEN_UP, train_mqdf(classes))
+    return Model(classes.labels, classes.view, PEN_UP, train_mqdf(classes, RIDGE[classes.view]))

@@ -35,7 +35,9 @@ def accuracy_plot(results: Sequence[Result]) -> str:
         for nudge, result in zip(np.linspace(-0.1, 0.1, len(results)), results, strict=True):
             top, share, low, high = np.array([(a.top, a.share, a.low, a.high) for a in result.score.accuracies]).T
             bars = np.maximum([share - low, high - share], 0)
-            lines.append(axes.errorbar(top + nudge, 100 * share, 100 * bars, marker="o", markersize=4, capsize=3))
+            lines.append(
+                axes.errorbar(top + nudge, 100 * share, 100 * bars, marker="o", markersize=4, capsize=3).lines[0]
+            )
         axes.set(xlabel="Candidates", ylabel="Accuracy (%)", xticks=top)
         axes.grid(alpha=0.3)
         names = ["all combined" if len(result.train) > 1 else result.train[0] for result in results]
