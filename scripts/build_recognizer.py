@@ -1,8 +1,8 @@
-"""Rebuild the models in src/zihand/recognition/data from open sources alone. Needs npm; takes about six minutes.
+"""Rebuild the models in src/zihand/recognition/data from open sources alone. Needs npm; takes about seven minutes.
 
 python scripts/build_recognizer.py [--cache FOLDER]
 
-Each class is written over a hundred times: its reference strokes, and the parts engine's versions of it in some openly
+Each class is written a hundred times or more: its reference strokes, and the parts engine's versions of it in some openly
 licensed hands, are joined, cut short, reordered and bent.
 """
 
@@ -43,7 +43,7 @@ HANDS = {  # all under the SIL Open Font License
 LATIN_STYLES = ("scripts", "cursive")
 LESSONS = 400
 TRACES = 200  # writings of each class
-IMAGES = {0.8: 52, 1.5: 40, 2.4: 28}  # likewise, by the pen's radius in pixels: ballpoint, felt tip and brush
+IMAGES = {1.0: 44, 2.0: 32, 3.4: 24}  # likewise, by the pen's radius in pixels: ballpoint, felt tip and brush
 DIMENSIONS, AXES = 128, 8
 PEN_UP = 0.0  # with no weight on the moves between strokes, their order does not matter
 RIDGE = 1.2  # high, as real writing varies in ways that ours does not

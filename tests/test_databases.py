@@ -154,7 +154,9 @@ def test_short_utf8_files_keep_their_labels(tmp_path):
         assert read(tmp_path, {"sample.json": text.encode()})[0].label == char
 
 
-@pytest.mark.parametrize("text", ['{"strokes": 3}', "[[[1]]]", '[[[1, "a"]]]', "[[[NaN, 1]]]", "[" * 100_000])
+@pytest.mark.parametrize(
+    "text", ['{"strokes": 3}', "[[[1]]]", '[[[1, "a"]]]', "[[[NaN, 1]]]", "[" * 100_000, str([[[0, 1]] * 20_001])]
+)
 def test_json_that_is_not_strokes(tmp_path, text):
     with pytest.raises(InputError, match=r"a\.json"):
         read(tmp_path, {"a.json": text.encode()})

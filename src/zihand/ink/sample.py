@@ -12,6 +12,7 @@ from zihand.ink.curves import box
 from zihand.ink.traces import Trace
 from zihand.numeric import Bitmap, Floats
 
+MOST_POINTS = 20_000
 CELL = 1.4  # the side of a cell that no file records, in character sizes
 
 
@@ -57,6 +58,8 @@ class Sample:
     @classmethod
     def from_image(cls, label: str | None, image: Bitmap, source: str = "", writer: str = "") -> "Sample":
         """A sample whose cell is its whole image."""
+        if image.ndim != 2 or image.dtype != np.uint8 or not image.size:
+            raise InputError("an image must be a two-dimensional array of uint8 greys")
         height, width = image.shape
         return cls(label, image, Frame.around(width / 2, height / 2, max(width, height)), source, writer)
 
@@ -72,5 +75,7 @@ class Sample:
             raise InputError("its strokes are not lists of (x, y) points") from error
         if not all(stroke.ndim == 2 and (np.abs(stroke) < 1e15).all() for stroke in trace):
             raise InputError("its strokes are not lists of finite (x, y) points")
+        if sum(map(len, trace)) > MOST_POINTS:
+            raise InputError(f"it has more than {MOST_POINTS:,} points, which is not one character")
         (x, y), size = box(np.concatenate(trace or [np.zeros((1, 2))]))
         return cls(label, trace, Frame.around(x, y, CELL * size.max() or 1), source, writer)

@@ -48,7 +48,7 @@ def _vary(
     for pick in picks:
         count = traces[pick + 1] - traces[pick]
         line = in_unit_box(points[strokes[traces[pick]] : strokes[traces[pick + 1]]])
-        most_points += int(length(line) / SPACING) + (4 + int(2 / SPACING)) * count
+        most_points += int(4 * length(line) / SPACING) + (4 + int(2 / SPACING)) * count  # stretched, and joined
         most_strokes += count
     out, out_strokes = np.empty((most_points, 2)), np.zeros(most_strokes + 1, np.int64)
     out_traces, size, lines = np.zeros(len(picks) + 1, np.int64), 0, 0
@@ -67,7 +67,7 @@ def _vary(
             extent = length(stroke)
             if k and count > 5 and extent < 0.22 and rng.random() < 2 * hurry * v.drop:
                 continue
-            stroke = resample(stroke, min(int(extent / SPACING) + 3, len(out) - size))
+            stroke = resample(stroke, int(extent / SPACING) + 3)
             _move_stroke(stroke, extent, v, rng)
             if rng.random() < v.reverse:
                 stroke = stroke[::-1].copy()

@@ -1,8 +1,8 @@
 """512 direction features: how much ink runs in each of 8 directions near each of 8 × 8 places.
 
 Online, the direction is the pen's, after pseudo-2D moment normalisation. Offline, it is the Sobel gradient's, after
-MCBA. Both are *normalisation-cooperated* (Liu and Zhou, 2006): the place comes from the normalised plane but the
-direction from the original, which normalising would bend.
+MCBA. Both are *normalisation-cooperated* (Liu and Zhou, 2006): no normalised image is drawn, but each bit of
+the original is counted where normalising would put it.
 """
 
 import math
@@ -18,8 +18,10 @@ from zihand.recognition.normalise import PLANE, normalise
 FEATURES = 512
 STEP = 0.035  # the longest piece of a trace that is placed as one, in character sizes
 BLUR = 3.9  # pixels; the Gaussian that samples the direction planes
-POWER = 0.5  # makes the features nearly Gaussian, as MQDF assumes
-PEN = 0.7  # pixels of radius when a trace is drawn 64 pixels across
+ONLINE_POWER, OFFLINE_POWER = 0.5, 0.35  # make the features nearly Gaussian, as MQDF assumes
+IMAGE = 96  # pixels across an image when its gradients are taken; at the plane's 64, dense strokes run together
+STRAIGHTEN = 0.6  # how far a gradient turns with normalising, which takes out slant but bends strokes
+PEN = 0.8  # pixels of radius when a trace is drawn
 
 _FINE, _RIM = 4, 12  # the Gaussian is tabulated in quarter pixels, and this far beyond the plane
 _PLACES = np.arange(-_RIM * _FINE, (PLANE + _RIM) * _FINE)[:, None] / _FINE
@@ -37,7 +39,7 @@ def pseudo_offline_features(traces: Traces, pen: float = PEN) -> Floats:
 
 
 def offline_features(depth: Floats) -> Floats:
-    """The features of an image about 64 pixels across, with paper at its rim and ink where it is positive."""
+    """The features of an image about `IMAGE` pixels across, with paper at its rim and ink where it is positive."""
     out = np.zeros(FEATURES, np.float32)
     _offline(depth, out, _GAUSSIAN)
     return out
@@ -82,7 +84,7 @@ def _online(points: Floats, strokes: Ints, traces: Ints, pen_up: float, gaussian
             amount = weights[i] * math.sqrt((placed[b, 0] - placed[a, 0]) ** 2 + (placed[b, 1] - placed[a, 1]) ** 2)
             x, y = (placed[a, 0] + placed[b, 0]) / 2, (placed[a, 1] + placed[b, 1]) / 2
             _deposit(out, t * FEATURES, x, y, ends[b, 0] - ends[a, 0], ends[b, 1] - ends[a, 1], amount, gaussian)
-        _finish(out[t])
+        _raise(out[t], ONLINE_POWER)
     return out
 
 
@@ -94,10 +96,10 @@ def _pseudo_offline(points: Floats, strokes: Ints, traces: Ints, pen: float, gau
         line = in_unit_box(points[offset : strokes[traces[t + 1]]])
         track, starts = np.empty((len(line), 3)), strokes[traces[t] : traces[t + 1] + 1].copy()
         for i in range(len(line)):
-            track[i, 0], track[i, 1], track[i, 2] = margin + PLANE * line[i, 0], margin + PLANE * line[i, 1], pen
+            track[i, 0], track[i, 1], track[i, 2] = margin + IMAGE * line[i, 0], margin + IMAGE * line[i, 1], pen
         for s in range(len(starts)):
             starts[s] -= offset
-        depth = np.full((PLANE + 2 * margin + 1, PLANE + 2 * margin + 1), -1.0)
+        depth = np.full((IMAGE + 2 * margin + 1, IMAGE + 2 * margin + 1), -1.0)
         sweep(depth, track, starts)
         _offline(depth, out[t], gaussian)
     return out
@@ -120,7 +122,7 @@ def _offline(depth: Floats, out: Floats, gaussian: Floats) -> None:
             if gx * gx + gy * gy > 0.1:
                 strength = math.sqrt(gx * gx + gy * gy)
                 ink[count, 0], ink[count, 1], ink[count, 2] = x, y, strength
-                slopes[count, 0], slopes[count, 1] = gx, gy
+                slopes[count, 0], slopes[count, 1] = gx / strength, gy / strength
                 for end in range(2):  # a pixel's length of the edge, to see how far normalising stretches it
                     ends[2 * count + end, 0] = x - (end - 0.5) * gy / strength
                     ends[2 * count + end, 1] = y + (end - 0.5) * gx / strength
@@ -129,10 +131,13 @@ def _offline(depth: Floats, out: Floats, gaussian: Floats) -> None:
         placed = normalise(ink[:count], ends[: 2 * count], True)
         for i in range(count):
             a, b = 2 * i, 2 * i + 1
-            amount = ink[i, 2] / 8 * math.sqrt((placed[b, 0] - placed[a, 0]) ** 2 + (placed[b, 1] - placed[a, 1]) ** 2)
+            across, down = placed[b, 1] - placed[a, 1], placed[a, 0] - placed[b, 0]
+            stretch = math.sqrt(across**2 + down**2 + 1e-12)
+            gx = (1 - STRAIGHTEN) * slopes[i, 0] + STRAIGHTEN * across / stretch
+            gy = (1 - STRAIGHTEN) * slopes[i, 1] + STRAIGHTEN * down / stretch
             x, y = (placed[a, 0] + placed[b, 0]) / 2, (placed[a, 1] + placed[b, 1]) / 2
-            _deposit(out, 0, x, y, slopes[i, 0], slopes[i, 1], amount, gaussian)
-    _finish(out)
+            _deposit(out, 0, x, y, gx, gy, ink[i, 2] / 8 * stretch, gaussian)
+    _raise(out, OFFLINE_POWER)
 
 
 @compiled
@@ -153,6 +158,6 @@ def _deposit(out: Floats, at: int, x: float, y: float, dx: float, dy: float, amo
 
 
 @compiled
-def _finish(features: Floats) -> None:
+def _raise(features: Floats, power: float) -> None:
     for i in range(FEATURES):
-        features[i] = features[i] ** POWER
+        features[i] = features[i] ** power

@@ -17,7 +17,7 @@ from zihand.recognition.mqdf import train_mqdf
 from zihand.recognition.views import PEN_UP, View, extract, own_view, trace_features
 
 BATCH = 1024  # samples whose features are worked out together
-RIDGE = {View.ONLINE: 0.4, View.OFFLINE: 0.12, View.FEATURES: 0.12}  # see `discriminants`
+RIDGE = {View.ONLINE: 0.4, View.OFFLINE: 0.25, View.FEATURES: 0.25}  # see `discriminants`
 ENOUGH = 30  # samples of a class from which its variation can be learnt; traces are varied to make up the number
 
 

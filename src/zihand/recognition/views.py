@@ -10,8 +10,7 @@ from zihand.ink.clean import clean_ink
 from zihand.ink.sample import Features, Sample
 from zihand.ink.traces import Traces
 from zihand.numeric import Floats
-from zihand.recognition.features import offline_features, online_features, pseudo_offline_features
-from zihand.recognition.normalise import PLANE
+from zihand.recognition.features import IMAGE, offline_features, online_features, pseudo_offline_features
 
 PEN_UP = 0.6  # the weight of the moves between strokes, which makes joined and unjoined writing look alike
 
@@ -49,7 +48,7 @@ def _one(sample: Sample) -> Floats | InputError:
         values = sample.ink.values.astype(np.float32)
         return np.sign(values) * np.sqrt(np.abs(values))  # as ours are, and for the same reason
     try:
-        values = clean_ink(sample, PLANE).values
+        values = clean_ink(sample, IMAGE).values
     except InputError as error:
         return error
     return offline_features(values / 2)  # from -1 for paper and 1 for ink, to a pixel's cover less a half
