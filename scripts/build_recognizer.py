@@ -2,7 +2,7 @@
 
 python scripts/build_recognizer.py [--cache FOLDER]
 
-Each class is written a hundred times or more: its reference strokes, and the parts engine's versions of it in some openly
+Each class is written many times: its reference strokes, and the parts engine's versions of it in some openly
 licensed hands, are joined, cut short, reordered and bent.
 """
 
