@@ -17,7 +17,7 @@ Bitmap = NDArray[np.uint8]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-_njit = partial(numba.njit, cache=True, fastmath=True, error_model="numpy")
+_njit = partial(numba.njit, cache=True, error_model="numpy")
 
 
 def compiled(function: Function) -> Function:
@@ -25,8 +25,16 @@ def compiled(function: Function) -> Function:
     return cast(Function, _njit(function, nogil=True))
 
 
+def compiled_loosely(function: Function) -> Function:
+    """Likewise, but free to reorder its arithmetic, which makes long sums several times as quick.
+
+    Its last digits then differ between the run that compiles it and later ones, so it must not shape a glyph.
+    """
+    return cast(Function, _njit(function, nogil=True, fastmath=True))
+
+
 def compiled_brief(function: Function) -> Function:
-    """Likewise for a loop of microseconds. It keeps the GIL, as winning it back would take longer than the work."""
+    """Compile a loop of microseconds. It keeps the GIL, as winning it back would take longer than the work."""
     return cast(Function, _njit(function))
 
 

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 from scipy.cluster.vq import kmeans2
 
-from zihand.numeric import Floats, Ints, Mask, compiled
+from zihand.numeric import Floats, Ints, Mask, compiled_loosely
 from zihand.parallel import parallel_map
 from zihand.recognition.lda import discriminants
 
@@ -109,7 +109,7 @@ def _principal_axes(deviations: Floats, count: int) -> tuple[Ints, Floats]:
     return axes, variances
 
 
-@compiled
+@compiled_loosely
 def _project(features: Floats, discriminants: Floats) -> Floats:
     """A matrix product without BLAS, whose threads would fight ours and whose sums depend on the size of the batch."""
     out = np.empty((len(features), len(discriminants)), np.float32)
@@ -122,7 +122,7 @@ def _project(features: Floats, discriminants: Floats) -> Floats:
     return out
 
 
-@compiled
+@compiled_loosely
 def _squared_distances(point: Floats, others: Floats, rows: Ints, out: Floats) -> None:
     for i in range(len(rows)):
         total, row = np.float32(0), np.uint64(rows[i])
@@ -131,7 +131,7 @@ def _squared_distances(point: Floats, others: Floats, rows: Ints, out: Floats) -
         out[i] = total
 
 
-@compiled
+@compiled_loosely
 def _shortlist(points: Floats, centres: Floats, starts: Ints, classes: Ints, means: Floats, count: int) -> Ints:
     """The `count` classes with the nearest means, from the nearest groups. `classes` are in order of group."""
     out, nearest, to_groups = np.zeros((len(points), count), np.int64), np.empty(count), np.empty(len(centres))
@@ -157,7 +157,7 @@ def _shortlist(points: Floats, centres: Floats, starts: Ints, classes: Ints, mea
     return out
 
 
-@compiled
+@compiled_loosely
 def _score(points: Floats, classes: Ints, means: Floats, axes: Ints, variances: Floats, minor: float) -> Floats:
     out, offset = np.empty(classes.shape), np.empty(points.shape[1], np.float32)
     for p in range(len(points)):
