@@ -32,7 +32,7 @@ from zihand.recognition.mqdf import train_mqdf
 from zihand.recognition.views import View
 from zihand.script.choice import choose
 from zihand.script.reference import reference
-from zihand.script.symbols import symbols
+from zihand.script.symbols import plain_form, punctuation, symbols
 
 OUTPUT = Path(__file__).parents[1] / "src/zihand/recognition/data"
 HANDS = {  # all under the SIL Open Font License
@@ -75,8 +75,9 @@ def _hershey(style: str) -> HersheyFonts:
 def ways_of_writing(char: str, hands: Sequence[PartsEngine]) -> tuple[list[Trace], list[int]]:
     """Traces of a character, and the main part that each of their strokes belongs to."""
     if char not in reference():
-        styles = [tuple(np.array(s, float) for s in _hershey(name).all_glyphs[char].strokes) for name in LATIN_STYLES]
-        traces = [symbols()[char].strokes] * 4 + styles
+        traces = [symbol.strokes for form, symbol in symbols().items() if plain_form(form) == char] * 2
+        for name in LATIN_STYLES * char.isalnum():
+            traces.append(tuple(np.array(stroke, float) for stroke in _hershey(name).all_glyphs[char].strokes))
         return traces, [0] * sum(map(len, traces))
     character = reference()[char]
     part_of = np.empty(len(character.medians), int)
@@ -115,7 +116,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, default=CACHE, help="where downloads are kept")
     folder = parser.parse_args().cache
     hands = [hand(unpacked("npm", package, folder) / "package/files" / name) for package, name in HANDS.items()]
-    labels = (*string.digits, *string.ascii_letters, *reference())
+    labels = (*string.digits, *string.ascii_letters, *reference(), *punctuation())
     ways = list(parallel_map(lambda char: ways_of_writing(char, hands), labels))
     for view in (View.ONLINE, View.OFFLINE):
         size = (OUTPUT / f"{view}.npz").write_bytes(train(ways, labels, view).encode())

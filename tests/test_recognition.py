@@ -15,7 +15,7 @@ from zihand.recognition.features import online_features
 from zihand.recognition.mqdf import AXIS_UNIT, train_mqdf
 from zihand.recognition.normalise import normalise
 from zihand.script.charsets import Charset, characters
-from zihand.script.symbols import symbols
+from zihand.script.symbols import punctuation, symbols
 
 CHARS = characters(Charset.GB2312_1)[::60]
 
@@ -68,7 +68,7 @@ def test_the_mqdf_tells_classes_apart_by_their_spread_alone():
 
 
 def test_the_shipped_models_read_traces_images_and_letters(shipped):
-    assert len(shipped.labels) == 9574 + 62
+    assert len(shipped.labels) == 9574 + 62 + len(punctuation())
     assert accuracy(shipped, traces(1)) > 0.9
     assert accuracy(shipped, map(example_sample, zihand.characters_to_write(60))) > 0.85
     assert all(char in shipped.recognize(symbols()[char].strokes, 3).candidates for char in "2578AQeg")

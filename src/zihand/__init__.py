@@ -1,8 +1,8 @@
 """A complete Chinese font from about 200 characters of your handwriting, and a handwriting recognizer.
 
 >>> import zihand
->>> zihand.characters_to_write(200)  # write these, and save each as 永.png and so on
->>> zihand.make_font("my-samples", "me.ttf", name="我的字")
+>>> zihand.make_sheet("sheet.pdf")  # print it, fill it in, and photograph each page
+>>> zihand.make_font("my-photos", "me.ttf", name="我的字")
 >>> zihand.Recognizer().recognize([[(10, 50), (90, 50)], [(50, 10), (50, 90)]]).candidates
 """
 
@@ -14,7 +14,9 @@ from zihand.errors import InputError, OutputError, ZihandError
 # The numeric libraries take a second to load, so a name's module is loaded only when the name is used.
 _HOMES = {
     "api.comparing": ("ComparisonReport", "compare"),
-    "api.fonts": ("FontReport", "characters_to_write", "make_font"),
+    "api.fonts": ("FontReport", "make_font"),
+    "api.hands": ("Doubtful", "HandReport", "collect", "export"),
+    "api.sheets": ("SheetReport", "characters_to_write", "make_sheet"),
     "api.inputs": ("read_samples",),
     "api.training": ("TrainingReport", "train_recognizer"),
     "formats.samples": ("Skipped",),
@@ -24,8 +26,10 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from zihand.api.comparing import ComparisonReport, compare
-    from zihand.api.fonts import FontReport, characters_to_write, make_font
+    from zihand.api.fonts import FontReport, make_font
+    from zihand.api.hands import Doubtful, HandReport, collect, export
     from zihand.api.inputs import read_samples
+    from zihand.api.sheets import SheetReport, characters_to_write, make_sheet
     from zihand.api.training import TrainingReport, train_recognizer
     from zihand.formats.samples import Skipped
     from zihand.ink.sample import Sample
@@ -41,18 +45,24 @@ else:
 
 __all__ = [
     "ComparisonReport",
+    "Doubtful",
     "FontReport",
+    "HandReport",
     "InputError",
     "OutputError",
     "Recognition",
     "Recognizer",
     "Sample",
+    "SheetReport",
     "Skipped",
     "TrainingReport",
     "ZihandError",
     "characters_to_write",
+    "collect",
     "compare",
+    "export",
     "make_font",
+    "make_sheet",
     "read_samples",
     "train_recognizer",
 ]

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from pathlib import Path
 
 from zihand.errors import OutputError
@@ -23,6 +24,8 @@ def write_atomically(contents: dict[Path, bytes]) -> None:
         for path, draft in drafts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("xb") as file:
+                if path.exists():
+                    shutil.copymode(path, draft)  # a private file stays private
                 file.write(contents[path])
                 file.flush()
                 os.fsync(file.fileno())

@@ -1,16 +1,32 @@
 """Work on every core. Threads suffice, as the heavy loops free the GIL, and ask nothing of the caller's script."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, wraps
 from itertools import islice
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
 
 MOST_THREADS = 4  # beyond this they only queue for the GIL
+
+
+def once(load: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """`functools.cache`, but threads that ask together wait for one load and do not each start their own."""
+    cached: Callable[..., Result] = cache(load)
+    lock = threading.Lock()
+
+    @wraps(load)
+    def loaded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        with lock:
+            return cached(*args, **kwargs)
+
+    return loaded
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

@@ -1,14 +1,13 @@
 """Making a font: files → samples → a hand → glyphs → a font."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from zihand.api.inputs import Inputs, nothing_usable, read_samples
+from zihand.api.hands import Doubtful, gathered, shown_doubtful
+from zihand.api.inputs import Inputs, nothing_usable
 from zihand.engines import Engine, Lesson
 from zihand.engines.parts import PartsEngine
 from zihand.errors import InputError, OutputError
@@ -25,7 +24,6 @@ from zihand.script.charsets import Charset, characters, is_hanzi, is_traditional
 from zihand.script.choice import choose
 from zihand.script.symbols import symbols
 
-MOST_SAMPLES = 20_000
 SUGGESTIONS = 20
 
 
@@ -41,11 +39,8 @@ class FontReport:
     left_out: str  # those asked for that have no reference strokes and were not written
     skipped: tuple[Skipped, ...]
     suggestions: str  # the characters that would improve the font most, best first
-
-
-def characters_to_write(count: int = 200, *, written: Iterable[str] = (), traditional: bool = False) -> str:
-    """The hanzi that teach most about a hand, besides those already written. Any prefix is a good list too."""
-    return choose(count, written, traditional)
+    doubtful: tuple[Doubtful, ...]
+    picture: Path | None  # of the doubtful
 
 
 def make_font(
@@ -56,11 +51,13 @@ def make_font(
     charset: str | None = None,
     include: str = "",
     seed: int = 0,
+    transcript: str | os.PathLike[str] | None = None,
+    accept: str | bool = "",
     progress: Progress | None = None,
 ) -> FontReport:
     """Make a complete font from samples of one person's handwriting, and a preview picture beside it.
 
-    inputs: folders, zips, images, files of pen traces, or `Sample`s.
+    inputs, transcript, accept: as for `collect`.
     output: a `.ttf` or `.woff2` file. It is replaced only once the new font is whole.
     name: the name in font menus; by default the output's.
     charset: "gb2312", "gb2312-1", "big5" or "all". By default GB2312, and Big5 too for traditional samples.
@@ -81,10 +78,16 @@ def make_font(
     check_writable(preview_path)
 
     skipped: list[Skipped] = []
+    entries = gathered(inputs, transcript, accept, skipped, progress)
+    doubtful, files = shown_doubtful(entries, font_path)
+    samples = [entry.sample for entry in entries if not entry.doubt]
+    if not any(is_hanzi(sample.label or "") for sample in samples):
+        aside = [Skipped(one.source, f"it is not surely {one.label}: {one.cause}") for one in doubtful]
+        raise nothing_usable("samples of hanzi", skipped + aside)
     engine = PartsEngine(seed)
     # The matrices are small, so BLAS's own threads would only fight ours, and make sums depend on the core count.
     with threadpool_limits(1):
-        written = _teach(engine, _gather(inputs, skipped, progress), skipped, progress)
+        written = _teach(engine, samples, skipped, progress)
         traditional = charset == Charset.BIG5 or is_traditional(written)
         charsets = [Charset(charset)] if charset else [Charset.GB2312, Charset.BIG5][: 1 + traditional]
         has_big5 = Charset.BIG5 in charsets or Charset.ALL in charsets
@@ -93,21 +96,23 @@ def make_font(
         glyphs = tracked(parallel_map(engine.draw, chars), "Drawing glyphs", len(chars), progress)
         font = truetype(glyphs, family, has_big5)
 
-    picture = preview(font, set(chars), traditional and has_big5)
+    picture = next(iter(files)) if doubtful else None
+    files[preview_path] = preview(font, set(chars), traditional and has_big5)
     suggestions = choose(SUGGESTIONS, written, traditional)
-    write_atomically(
-        {preview_path: picture, font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font}
-    )
+    write_atomically(files | {font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font})
     left_out = "".join(sorted(asked.difference(chars)))
-    return FontReport(font_path, preview_path, family, "".join(chars), written, left_out, tuple(skipped), suggestions)
-
-
-def _gather(inputs: Inputs, skipped: list[Skipped], progress: Progress | None) -> list[Sample]:
-    found = read_samples(inputs, skipped.append, damaged=skipped.append)
-    samples = list(islice(tracked(found, "Reading files", None, progress), MOST_SAMPLES + 1))
-    if len(samples) > MOST_SAMPLES:
-        raise InputError(f"there are more than {MOST_SAMPLES:,} samples; give those of one writer only")
-    return samples
+    return FontReport(
+        font_path,
+        preview_path,
+        family,
+        "".join(chars),
+        written,
+        left_out,
+        tuple(skipped),
+        suggestions,
+        doubtful,
+        picture,
+    )
 
 
 def _teach(engine: Engine[Lesson], samples: list[Sample], skipped: list[Skipped], progress: Progress | None) -> str:

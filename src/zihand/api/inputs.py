@@ -21,13 +21,18 @@ def read_samples(inputs: Inputs, report: Report | None = None, *, damaged: Repor
     `damaged` is given to be told of it instead.
     """
     report = report or (lambda _: None)
-    given = [inputs] if isinstance(inputs, str | os.PathLike | Sample) else inputs
-    for are_samples, group in groupby(given, lambda item: isinstance(item, Sample)):
+    for are_samples, group in groupby(listed(inputs), lambda item: isinstance(item, Sample)):
         if are_samples:
             yield from (item for item in group if isinstance(item, Sample))
         else:
-            paths = [Path(item) for item in group if not isinstance(item, Sample)]
+            paths = [item for item in group if isinstance(item, Path)]
             yield from samples.read_samples(paths, report, damaged)
+
+
+def listed(inputs: Inputs) -> Iterator[Path | Sample]:
+    """One input or many, as a stream."""
+    given = [inputs] if isinstance(inputs, str | os.PathLike | Sample) else inputs
+    return (item if isinstance(item, Sample) else Path(item) for item in given)
 
 
 def nothing_usable(what: str, skipped: list[samples.Skipped]) -> InputError:

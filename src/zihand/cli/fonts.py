@@ -1,4 +1,4 @@
-"""`zihand font` and `zihand sheet`."""
+"""`zihand font`."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,7 @@ import typer
 
 import zihand
 from zihand.cli import show
+from zihand.cli.hands import Accept, AcceptAll, Inputs, Transcript
 
 FEW = 20  # hanzi; with fewer, most strokes are not the writer's own
 INSTALL = {
@@ -18,14 +19,7 @@ INSTALL = {
 
 
 def font(
-    inputs: Annotated[
-        list[Path],
-        typer.Argument(
-            help="Folders or zips of images named by character (永.png) or listed in labels.tsv; .pot or .gnt files.",
-            metavar="INPUT...",
-            readable=False,
-        ),
-    ],
+    inputs: Inputs,
     output: Annotated[Path, typer.Option("--output", "-o", help="The font to write: a .ttf or .woff2 file.")],
     name: Annotated[str | None, typer.Option(help="The name in font menus. [default: the output's]")] = None,
     charset: Annotated[
@@ -34,28 +28,31 @@ def font(
     ] = None,
     include: Annotated[list[str] | None, typer.Option(help="Further characters to draw.", metavar="字…")] = None,
     seed: Annotated[int, typer.Option(help="Picks among equally good ways to compose a character.")] = 0,
+    transcript: Transcript = None,
+    accept: Accept = None,
+    accept_all: AcceptAll = False,
 ) -> None:
     """Make a font from samples of your handwriting, with a preview picture beside it."""
     with show.errors_in_one_line(), show.progress_bar() as progress:
         further = "".join(include or [])
         report = zihand.make_font(
-            inputs, output, name=name, charset=charset, include=further, seed=seed, progress=progress
+            inputs,
+            output,
+            name=name,
+            charset=charset,
+            include=further,
+            seed=seed,
+            transcript=transcript,
+            accept=accept_all or "".join(accept or []),
+            progress=progress,
         )
     _summarise(report, further)
-
-
-def sheet(
-    _list: Annotated[bool, typer.Option("--list", help="Print the hanzi to write, and nothing else.")],
-    count: Annotated[int, typer.Option(min=1, max=3755, help="How many. The first ones matter most.")] = 200,
-    script: Annotated[Literal["simplified", "traditional"], typer.Option(help="Which forms you write.")] = "simplified",
-) -> None:
-    """Say which characters to write."""
-    typer.echo(zihand.characters_to_write(count, traditional=script == "traditional"))
 
 
 def _summarise(report: "zihand.FontReport", included: str) -> None:
     """What was skipped, what was made, how to install it and how to improve it."""
     show.skipped(report.skipped)
+    show.doubtful(report.doubtful, report.picture)
     if report.left_out:
         # Those that the user named come first, as the rest may be a long list.
         chars = "".join(sorted(report.left_out, key=lambda char: char not in included))
@@ -70,4 +67,4 @@ def _summarise(report: "zihand.FontReport", included: str) -> None:
         how = INSTALL.get(sys.platform, INSTALL["linux"])
         typer.echo(f"To install it, {how}. Then restart your editor and choose the font “{report.name}”.")
     if report.suggestions:
-        typer.echo(f"To improve it most, write these and run again: {report.suggestions}")
+        typer.echo(f"To improve it most, write these too (zihand sheet --chars …): {report.suggestions}")

@@ -21,7 +21,7 @@ def recognize(
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many candidates.")] = 10,
     charset: Annotated[
-        Literal["gb2312", "gb2312-1", "big5", "digits", "letters", "all"] | None,
+        Literal["gb2312", "gb2312-1", "big5", "digits", "letters", "punctuation", "all"] | None,
         typer.Option(help="Which characters may be answers. [default: gb2312, or all of your own model's]"),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each sample.")] = False,

@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -12,9 +13,11 @@ from zihand.errors import ZihandError
 from zihand.progress import Progress
 
 if TYPE_CHECKING:
+    from zihand.api.hands import Doubtful
     from zihand.formats.samples import Skipped
 
 MOST_LISTED = 200  # skipped inputs; a database can have thousands
+MOST_DOUBTFUL = 30  # the picture has the rest
 
 
 def tolerate_any_console() -> None:
@@ -58,6 +61,17 @@ def skipped(inputs: Sequence["Skipped"]) -> None:
         warn(f"skipped {one}")
     if len(inputs) > MOST_LISTED:
         warn(f"skipped {len(inputs) - MOST_LISTED:,} more")
+
+
+def doubtful(samples: Sequence["Doubtful"], picture: Path | None) -> None:
+    for number, one in enumerate(samples[:MOST_DOUBTFUL], 1):
+        warn(f"set aside {number}. {one.label} ({one.source}): {one.cause}")
+    if samples:
+        warn(f"{counted(len(samples), 'sample')} set aside: see {picture}. To use any that is right, add --accept 字…")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def warn(message: str) -> None:

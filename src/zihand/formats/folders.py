@@ -1,12 +1,14 @@
 """The files in a folder, a zip or a tar, seen in the same way."""
 
 import gzip
+import re
 import tarfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate
 from pathlib import Path, PurePath
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
@@ -15,6 +17,7 @@ from zihand.errors import InputError
 from zihand.formats.text import decode
 
 MOST_BYTES = 256 * 2**20  # for one file, unpacked; a writer's HIT-OR3C images are about 110 MB
+MEMBER = 4096  # bytes that a file in an archive counts for besides its own, as on a disk
 UTF8_FLAG = 0x800
 SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 TARS = (".tar", ".tar.gz", ".tgz")
@@ -76,17 +79,20 @@ def paths_in(path: Path) -> list[Path]:
         path.stat()
     if not path.is_dir():
         return [path]
-    inside = (inner for inner in sorted(path.rglob("*")) if inner.is_file() or not inner.exists())
+    inside = (inner for inner in sorted(path.rglob("*"), key=_in_order) if inner.is_file() or not inner.exists())
     return [inner for inner in inside if _is_users(inner.relative_to(path))]
 
 
-def files_of(path: Path, open_archives: ExitStack) -> list[File]:
+def files_of(path: Path, open_archives: ExitStack, most_unpacked: int) -> list[File]:
     """The user's files in an archive, readable while `open_archives` lasts; or the one file that `path` is."""
     with _as_input_error():
         if path.suffix.lower() == ".zip":
-            members = sorted(_zipped(open_archives.enter_context(ZipFile(path))), key=lambda member: member[0])
+            archive = open_archives.enter_context(ZipFile(path))
+            _check_unpacked((member.file_size for member in archive.infolist()), most_unpacked)
+            members = sorted(_zipped(archive), key=lambda member: _in_order(PurePath(member[0])))
         elif path.name.lower().endswith(TARS):
             tar = open_archives.enter_context(tarfile.open(path))  # noqa: SIM115 - the stack closes it
+            _check_unpacked((member.size for member in tar), most_unpacked)
             # In the tar's own order, since going back in a compressed one means starting again.
             members = [(member.name, partial(tar.extractfile, member)) for member in tar if member.isfile()]
         else:
@@ -96,6 +102,16 @@ def files_of(path: Path, open_archives: ExitStack) -> list[File]:
         if _is_users(PurePath(name)):
             files[path / name.lstrip("/")] = File(path / name.lstrip("/"), opener, files)
     return list(files.values())
+
+
+def _in_order(path: PurePath) -> list[str]:
+    """Sorts page2 before page10, as people number them."""
+    return [re.sub("[0-9]+", lambda number: number[0].zfill(20), part) for part in path.parts]
+
+
+def _check_unpacked(sizes: Iterable[int], most: int) -> None:
+    if any(total > most for total in accumulate(size + MEMBER for size in sizes)):
+        raise InputError(f"it unpacks to more than {most // 2**30} GB")
 
 
 def _zipped(archive: ZipFile) -> Iterator[tuple[str, Callable[[], IO[Any] | None]]]:

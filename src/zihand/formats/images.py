@@ -1,44 +1,140 @@
-"""Image files of one character each."""
+"""Image files and PDFs, as they are shown: upright, on paper where they are transparent, and no larger than needed."""
 
+import math
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, PngImagePlugin, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
 from zihand.errors import InputError
 from zihand.numeric import Bitmap
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP", ".gif": "GIF"}
-FORMATS |= {".tif": "TIFF", ".tiff": "TIFF"}
-MOST_PIXELS = 64_000_000
-KEPT_SIDE = 512  # more pixels than this add nothing to one character
+FORMATS |= {".tif": "TIFF", ".tiff": "TIFF", ".heic": "HEIF", ".heif": "HEIF", ".pdf": "PDF"}
+MOST_PIXELS = 210_000_000  # the largest phone cameras have 200 million, and A4 at 1,200 dpi has 140
+MOST_WEBP_PIXELS = 70_000_000  # its decoder holds four copies
+MOST_PAGES = 200
+CHARACTER_SIDE, PAGE_SIDE = 512, 4200  # more pixels than these add nothing
+PDF_SIDE = 3500  # 300 dpi on A4
+STRIP = 256  # rows converted at once, so that a huge image is never in memory twice
+MAKER = "zihand"
+
+register_heif_opener(thumbnails=False)
+Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS // 2)  # it allows double
+_pdfium = threading.Lock()  # PDFium allows one call at a time
 
 
-def read_image(data: bytes) -> Bitmap:
-    """The picture as it is shown, in grey: upright, on paper where it is transparent, and no larger than needed."""
+def read_pages(data: bytes) -> Iterator[Image.Image]:
+    """Each page, in mode L or RGB and at most `PAGE_SIDE` across. Most files have one."""
+    if b"%PDF-" in data[:1024]:
+        yield from _pdf_pages(data)
+        return
+    with _as_input_error():
+        image = Image.open(BytesIO(data), formats=sorted(set(FORMATS.values()) - {"PDF"}))
+        # In other formats, further frames are a phone's depth maps and previews.
+        count = _checked_count(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1)
+    for number in range(count):
+        with _as_input_error():
+            if count > 1:
+                image.seek(number)
+            page = _shown(image)
+        yield page
+
+
+def as_character(page: Image.Image) -> Bitmap:
+    """A picture of one character, in grey."""
+    grey = page.convert("L")
+    grey.thumbnail((CHARACTER_SIDE, CHARACTER_SIDE), Image.Resampling.BOX)
+    return np.asarray(grey)
+
+
+def png(image: Image.Image, *, report: bool = False) -> bytes:
+    """The image as a file. A `report`, such as a font's preview, is marked so that it is never read as handwriting."""
+    file, notes = BytesIO(), PngImagePlugin.PngInfo()
+    if report:
+        notes.add_text("Software", MAKER)
+    image.save(file, "PNG", pnginfo=notes)
+    return file.getvalue()
+
+
+def is_report(data: bytes) -> bool:
+    return data.startswith(b"\x89PNG") and b"tEXtSoftware\0" + MAKER.encode() in data[:100]
+
+
+def _shown(image: Image.Image) -> Image.Image:
+    _check_pixels(image.size, MOST_WEBP_PIXELS if image.format == "WEBP" else MOST_PIXELS)
+    share = 0.7 * PAGE_SIDE / max(image.size)
+    image.draft(None, (math.ceil(image.width * share), math.ceil(image.height * share)))  # a JPEG decodes smaller
+    image.load()
+    factor = math.ceil(max(image.size) / PAGE_SIDE)
+    paper = 0 if image.has_transparency_data and _has_white_ink(image) else 255
+    mode = "L" if Image.getmodebase(image.mode) == "L" else "RGB"
+    if factor == 1 and image.mode == mode and not image.has_transparency_data:
+        return ImageOps.exif_transpose(image)
+    page = Image.new(mode, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
+    for top in range(0, image.height, STRIP * factor):
+        strip = image.crop((0, top, image.width, min(top + STRIP * factor, image.height)))
+        page.paste(_opaque(strip, mode, paper).reduce(factor), (0, top // factor))
+    page.getexif().update(image.getexif())
+    return ImageOps.exif_transpose(page)
+
+
+def _has_white_ink(image: Image.Image) -> bool:
+    glance = image.resize((min(image.width, 1024), min(image.height, 1024)), Image.Resampling.NEAREST)
+    grey, alpha = map(np.asarray, glance.convert("RGBA").convert("LA").split())
+    return bool(0 < (alpha > 127).mean() < 0.5 and grey[alpha > 127].min() > 200)
+
+
+def _opaque(image: Image.Image, mode: str, paper: int) -> Image.Image:
+    if image.mode.startswith("I"):
+        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, (paper,) * 3), image.convert("RGBA"))
+    return image.convert(mode)
+
+
+def _pdf_pages(data: bytes) -> Iterator[Image.Image]:
+    import pypdfium2  # few runs need it
+
+    try:
+        with _pdfium:
+            document = pypdfium2.PdfDocument(data)
+        for number in range(_checked_count(len(document))):
+            with _pdfium:
+                page = document[number]
+                for scan in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
+                    _check_pixels(scan.get_px_size(), MOST_PIXELS)
+                image = page.render(PDF_SIDE / max(page.get_size())).to_pil().convert("RGB")
+                page.close()
+            yield image
+    except pypdfium2.PdfiumError as error:
+        raise InputError(f"the PDF is locked or damaged ({error})") from error
+
+
+def _checked_count(pages: int) -> int:
+    if pages > MOST_PAGES:
+        raise InputError(f"it has more than {MOST_PAGES} pages")
+    return pages
+
+
+def _check_pixels(size: tuple[int, int], most: int) -> None:
+    if math.prod(size) > most:
+        raise InputError(f"it has more than {most:,} pixels")
+
+
+@contextmanager
+def _as_input_error() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(BytesIO(data), formats=sorted(set(FORMATS.values())))
-        if image.width * image.height > MOST_PIXELS:
-            raise Image.DecompressionBombError
-        grey = _grey(ImageOps.exif_transpose(image))
+            yield
     except Image.DecompressionBombError as error:
         raise InputError(f"it has more than {MOST_PIXELS:,} pixels") from error
     except UnidentifiedImageError as error:
         raise InputError("it is not an image") from error
-    except (OSError, ValueError, SyntaxError) as error:
-        raise InputError(f"the image is damaged ({error})") from error
-    grey.thumbnail((KEPT_SIDE, KEPT_SIDE), Image.Resampling.BOX)
-    return np.asarray(grey)
-
-
-def _grey(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):
-        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if not image.has_transparency_data:
-        return image.convert("L")
-    grey, alpha = image.convert("RGBA").convert("LA").split()
-    shown = np.asarray(grey)[np.asarray(alpha) > 127]
-    white_ink = shown.size > 0 and shown.min() > 200
-    return Image.composite(grey, Image.new("L", image.size, 0 if white_ink else 255), alpha)
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, RuntimeError) as error:
+        raise InputError(f"the image is damaged ({str(error).strip()})") from error

@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import PurePath
 
 from zihand.errors import InputError
+from zihand.script.charsets import is_hanzi
 
 TABLE_NAME = "labels.tsv"
 
@@ -25,6 +26,11 @@ def label_from_name(stem: str) -> str | None:
     """The character that a file is named for, given the name without its extension."""
     match = re.fullmatch(rf"((?:U\+|uni)[0-9A-F]+|.){COPY_MARK}", unicodedata.normalize("NFC", stem), re.IGNORECASE)
     return parse_label(match[1]) if match else None
+
+
+def name_for(char: str) -> str:
+    """The name, without an extension, that every system allows for a file of this character and tells from others."""
+    return char if is_hanzi(char) else f"U+{ord(char):04X}"
 
 
 def clean_label(text: str | None) -> str | None:

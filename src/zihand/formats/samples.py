@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from zihand.errors import InputError
-from zihand.formats import casia, couch, hit, images, inkml, labels, strokes_json, tegaki, xml, zinnia
+from zihand.formats import casia, couch, hand, hit, images, inkml, labels, strokes_json, tegaki, xml, zinnia
 from zihand.formats.folders import File, files_of, paths_in
 from zihand.formats.text import decode
 from zihand.ink.sample import Sample
@@ -34,6 +34,7 @@ def _read_xml(file: File) -> Iterator[Sample]:
 
 
 READERS: dict[str, Callable[[File], Iterator[Sample]]] = {  # by how a file's name ends
+    hand.SUFFIX: hand.read_hand,
     ".pot": casia.read_pot,
     ".gnt": casia.read_gnt,
     ".mpf": casia.read_mpf,
@@ -45,7 +46,25 @@ READERS: dict[str, Callable[[File], Iterator[Sample]]] = {  # by how a file's na
     **dict.fromkeys((".s", ".sexp", ".zinnia"), zinnia.read_zinnia),
     **dict.fromkeys((".json", ".jsonl"), strokes_json.read_json),
 }
-COMPANIONS = {"", ".txt", ".md", ".tsv", ".dat", ".labels"}  # read along with other files, or only notes
+# Read along with other files; or only notes; or what an earlier run made.
+COMPANIONS = {"", ".txt", ".md", ".tsv", ".dat", ".labels", ".ttf", ".woff2"}
+MOST_UNPACKED = 64 * 2**30  # bytes in one archive, which may be a whole database
+
+
+class Found(NamedTuple):
+    """A file of samples. For an image, `label` and `writer` are what its name, its folder or a table says."""
+
+    file: File
+    label: str | None = None
+    writer: str = ""
+
+    def samples(self) -> Iterator[Sample]:
+        """Its samples, taking each page of an image to be one character."""
+        if reader := _reader(self.file):
+            yield from reader(self.file)
+        elif not images.is_report(data := self.file.read()):
+            for page in images.read_pages(data):
+                yield Sample.from_image(self.label, images.as_character(page), str(self.file.path), self.writer)
 
 
 def read_samples(inputs: Iterable[Path], report: Report, damaged: Report | None = None) -> Iterator[Sample]:
@@ -55,14 +74,21 @@ def read_samples(inputs: Iterable[Path], report: Report, damaged: Report | None 
     that a folder happens to hold go to `report`.
     """
     damaged = damaged or report
+    for found in find(inputs, report, damaged, MOST_UNPACKED):
+        with reporting(found.file.path, damaged):
+            yield from found.samples()
+
+
+def find(inputs: Iterable[Path], report: Report, damaged: Report, most_unpacked: int) -> Iterator[Found]:
+    """The files of samples, in order. One in an archive can be read until the last has been given."""
     with ExitStack() as open_archives:
         files: dict[str, File] = {}
         tables: dict[PurePath, File] = {}
         for given in inputs:
-            with _reporting(given, damaged):
+            with reporting(given, damaged):
                 for path in paths_in(given):
-                    with _reporting(path, damaged):
-                        found = files_of(path, open_archives)
+                    with reporting(path, damaged):
+                        found = files_of(path, open_archives, most_unpacked)
                         if found and found[0].path == given and not _is_sample_file(found[0]):
                             raise InputError(_not_read(found[0]))
                         files |= {_key(file.path): file for file in found}
@@ -71,14 +97,10 @@ def read_samples(inputs: Iterable[Path], report: Report, damaged: Report | None 
                     tables[table.path] = table
         named = _image_labels(files, tables.values(), report, damaged)
         for key, file in files.items():
-            with _reporting(file.path, damaged):
-                if reader := _reader(file):
-                    yield from reader(file)
-                elif key in named:
-                    label, writer = named[key]
-                    yield Sample.from_image(label, images.read_image(file.read()), str(file.path), writer)
-                elif file.suffix not in COMPANIONS:
-                    report(Skipped(str(file.path), _not_read(file)))
+            if _reader(file) or key in named:
+                yield Found(file, *named.get(key, ()))
+            elif file.suffix not in COMPANIONS:
+                report(Skipped(str(file.path), _not_read(file)))
 
 
 def _reader(file: File) -> Callable[[File], Iterator[Sample]] | None:
@@ -86,8 +108,11 @@ def _reader(file: File) -> Callable[[File], Iterator[Sample]] | None:
 
 
 def _is_sample_file(file: File) -> bool:
-    # A shell's `*` takes in a database's label and data files too, and those are read with their partners.
-    partner = file.suffix in (".dat", ".labels") or file.path.name.lower() in (*hit.LABEL_FILES, labels.TABLE_NAME)
+    # A shell's `*` takes in transcripts and a database's label and data files too, which are read with their partners.
+    partner = file.suffix in (".dat", ".labels", ".txt") or file.path.name.lower() in (
+        *hit.LABEL_FILES,
+        labels.TABLE_NAME,
+    )
     return bool(partner or _reader(file) or file.suffix in images.FORMATS)
 
 
@@ -103,7 +128,7 @@ def _image_labels(
     named = dict(zip(pictures, labels.from_paths([file.folder / file.stem for file in pictures.values()]), strict=True))
     by_lower_case = {key.lower(): key for key in named}
     for table in tables:
-        with _reporting(table.path, damaged):
+        with reporting(table.path, damaged):
             for name, label in labels.read_table(decode(table.read()), tuple(images.FORMATS)).items():
                 key = _key(table.path.parent / name)
                 key = key if key in named else by_lower_case.get(key.lower(), key)
@@ -120,7 +145,8 @@ def _key(path: PurePath) -> str:
 
 
 @contextmanager
-def _reporting(path: PurePath, report: Report) -> Iterator[None]:
+def reporting(path: PurePath, report: Report) -> Iterator[None]:
+    """Turn an error in reading a file into a report, and go on."""
     try:
         yield
     except Refusal:

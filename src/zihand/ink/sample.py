@@ -13,6 +13,7 @@ from zihand.ink.traces import Trace
 from zihand.numeric import Bitmap, Floats
 
 MOST_POINTS = 20_000
+BASELINE = 0.75  # how far down its cell a letter sits
 CELL = 1.4  # the side of a cell that no file records, in character sizes
 
 

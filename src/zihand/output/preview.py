@@ -5,6 +5,8 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageFont
 
+from zihand.formats.images import png
+
 WIDTH, MARGIN, LEADING = 1500, 60, 1.4
 NEVER_LAST = "“‘「（《"
 NEVER_FIRST = "，。、；：？！”’」）》…—"
@@ -45,9 +47,7 @@ def preview(font: bytes, chars: Collection[str], traditional: bool) -> bytes:
     for face, line in lines:
         pen.text((MARGIN, y + face.size), line, fill=0, font=face, anchor="ls")
         y += LEADING * face.size
-    file = BytesIO()
-    page.save(file, "PNG")
-    return file.getvalue()
+    return png(page, report=True)
 
 
 def _wrapped(text: str, face: ImageFont.FreeTypeFont) -> list[str]:

@@ -18,7 +18,8 @@ from zihand.parallel import parallel_map
 from zihand.recognition.lda import discriminants
 
 DIMENSIONS, AXES = 160, 50
-POOLED = 150.0  # samples' worth of trust in the pooled variance, against a class's own
+POOLED = 100.0  # samples' worth of trust in the pooled variance, against a class's own
+NEIGHBOURS, BORROWED = 10, 150.0  # look-alikes vary alike, so the nearest classes lend this many samples' worth
 MINOR = 0.75  # the variance along the other axes, as a share of the pooled one
 AXIS_UNIT = 127  # axes are kept as bytes, which makes models small and scoring quick
 SEARCHED = 0.5  # the share of classes whose means are compared with a sample
@@ -72,29 +73,41 @@ def train_mqdf(classes: Sequence[Floats], ridge: float, dimensions: int = DIMENS
         means = [own.mean(0) for own in rows]
         return means, [own - mean for own, mean in zip(rows, means, strict=True)]
 
-    def scatter(block: range) -> tuple[list[Floats], Floats, int]:
+    def scatter(block: range) -> tuple[list[Floats], Floats, list[int]]:
         means, deviations = centred(block)
         rows = np.concatenate(deviations)
-        return means, rows.T @ rows, len(rows) - len(block)
+        return means, rows.T @ rows, [len(own) - 1 for own in deviations]
 
     means: list[Floats] = []
-    within, freedom = np.zeros(1), 0
-    for block_means, block_scatter, block_freedom in parallel_map(scatter, blocks, 1):
-        means, within, freedom = means + block_means, within + block_scatter, freedom + block_freedom
-    projection = discriminants(np.array(means), within / max(freedom, 1), freedom, dimensions, ridge)
+    freedoms: list[int] = []
+    within = np.zeros(1)
+    for block_means, block_scatter, block_freedoms in parallel_map(scatter, blocks, 1):
+        means, within, freedoms = means + block_means, within + block_scatter, freedoms + block_freedoms
+    projection = discriminants(np.array(means), within / max(sum(freedoms), 1), sum(freedoms), dimensions, ridge)
     axes = min(axes, projection.shape[1])
-
-    def principal(block: range) -> list[tuple[Ints, Floats]]:
-        return [_principal_axes(rows @ projection, axes) for rows in centred(block)[1]]
-
-    vectors, variances = zip(*(one for block in parallel_map(principal, blocks, 1) for one in block), strict=True)
     projected = np.array(means) @ projection
+    lengths = (projected**2).sum(1)
+
+    def roots_of(block: range) -> list[Floats]:
+        """For each class, at most a square of rows that have the scatter of all its own."""
+        deviations = (rows @ projection for rows in centred(block)[1])
+        return [np.asarray(np.linalg.qr(rows, "r")) if len(rows) > rows.shape[1] else rows for rows in deviations]
+
+    roots = [root for block in parallel_map(roots_of, blocks, 1) for root in block]
+
+    def principal(index: int) -> tuple[Ints, Floats]:
+        near = np.argsort(lengths - 2 * projected @ projected[index])[1 : NEIGHBOURS + 1].tolist()
+        weight = BORROWED / max(sum(freedoms[other] for other in near), BORROWED)
+        rows = np.concatenate([roots[index], *(roots[other] * math.sqrt(weight) for other in near)])
+        return _principal_axes(rows, freedoms[index] + weight * sum(freedoms[other] for other in near), axes)
+
+    vectors, variances = zip(*parallel_map(principal, range(len(roots))), strict=True)
     count = 1 + len(projected) // 16 if len(projected) > 500 else 1  # few classes need no coarse step
     centres, groups = kmeans2(projected, projected[:: len(projected) // count][:count], minit="matrix", missing="warn")
     return Mqdf(projection, projected, np.array(vectors), np.array(variances), MINOR, centres, groups.astype(np.int64))
 
 
-def _principal_axes(deviations: Floats, count: int) -> tuple[Ints, Floats]:
+def _principal_axes(deviations: Floats, freedom: float, count: int) -> tuple[Ints, Floats]:
     """A class's leading axes and their variances, shrunk toward the pooled one. Axes that it lacks are zero."""
     samples, dimensions = deviations.shape
     if samples < dimensions:  # the smaller of the two Gram matrices has the same eigenvalues
@@ -105,7 +118,7 @@ def _principal_axes(deviations: Floats, count: int) -> tuple[Ints, Floats]:
     kept = min(count, int((values > 1e-3).sum()))
     axes, variances = np.zeros((count, dimensions), np.int8), np.ones(count, np.float32)
     axes[:kept] = np.rint(vectors.T[::-1][:kept] * AXIS_UNIT)
-    variances[:kept] = np.maximum((values[::-1][:kept] + POOLED) / (samples - 1 + POOLED) / MINOR, 1)
+    variances[:kept] = np.maximum((values[::-1][:kept] + POOLED) / (freedom + POOLED) / MINOR, 1)
     return axes, variances
 
 

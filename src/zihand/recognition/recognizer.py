@@ -1,16 +1,11 @@
-"""Reading samples, with a model of the user's or with the ones that ship.
-
-The shipped MQDFs have seen only synthetic writing. So they are weighed with how often each character is read, or,
-where that leaves them unsure, with PP-OCR, whose mistakes are different ones.
-"""
+"""Reading samples, with a model of the user's or with the ones that ship."""
 
 import os
 import string
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,29 +13,25 @@ from scipy.special import softmax
 
 from zihand.errors import InputError
 from zihand.formats.folders import File
+from zihand.ink.clean import clean_ink
 from zihand.ink.sample import Sample
 from zihand.numeric import Floats, Ints, Mask
 from zihand.parallel import batched, parallel_map
+from zihand.recognition import ocr
+from zihand.recognition.features import IMAGE
 from zihand.recognition.model import Model
 from zihand.recognition.mqdf import SHORTLIST
+from zihand.recognition.shipped import BESIDE_OCR, FREQUENCY, OCR, OCR_CANDIDATES, SHIPPED, log_frequencies, shipped
 from zihand.recognition.views import View, own_view
 from zihand.script.charsets import Charset, characters
-from zihand.script.reference import reference
-
-if TYPE_CHECKING:
-    from zihand.recognition.ocr import Ocr
+from zihand.script.symbols import punctuation
 
 MQDF_ALONE = "mqdf"
 ALPHANUMERIC = {"digits": string.digits, "letters": string.ascii_letters}
 BATCH = 256
 
-# The weights of the evidence, which make scores about the chance of being right.
-TRAINED = 0.2  # of a user's MQDF, which is overconfident as every high-dimensional Gaussian is
-SHIPPED, FREQUENCY = 0.45, 0.3  # of a shipped MQDF, and of the log frequency beside it
-BESIDE_OCR, OCR = 0.25, 0.63  # of the same and of PP-OCR, which has learnt frequencies for itself
-RARE, LATIN = 1e-6, 3e-5  # the frequency granted to every hanzi, and that of each digit and letter
+TRAINED = 0.2  # the weight of a user's MQDF, which is overconfident as every high-dimensional Gaussian is
 SURE = 0.9  # a score above which PP-OCR is not asked
-OCR_CANDIDATES = 10
 
 
 class Recognition(NamedTuple):
@@ -56,16 +47,16 @@ class Recognizer:
     """Reads handwritten characters. Safe to share between threads.
 
     model: a file from `train_recognizer`; "mqdf" for the shipped MQDF alone, which is quicker; or None for the best.
-    charset: "gb2312", "gb2312-1" or "big5", each with digits and letters; "digits"; "letters"; or "all".
+    charset: "gb2312", "gb2312-1" or "big5", each with digits and letters; "digits"; "letters"; "punctuation"; "all".
         By default GB2312 for the shipped models, and all the classes of any other.
     """
 
     def __init__(self, model: str | os.PathLike[str] | None = None, *, charset: str | None = None) -> None:
         self._own = None if model in (None, MQDF_ALONE) else _load(Path(model or ""))
         self._with_ocr = model is None
-        self.labels = (self._own or shipped(View.ONLINE)).labels
+        self.labels = (self._own or shipped(View.OFFLINE)).labels
         self._allowed = _allowed(self.labels, charset or (Charset.ALL if self._own else Charset.GB2312))
-        self._priors = np.zeros(len(self.labels)) if self._own else _priors(self.labels)
+        self._priors = np.zeros(len(self.labels)) if self._own else FREQUENCY * log_frequencies()
 
     def recognize(self, ink: Sample | Iterable[ArrayLike], top: int = 10) -> Recognition:
         """Read a sample, or strokes of (x, y) points with y down. Raises `InputError` if it cannot be read."""
@@ -112,23 +103,16 @@ class Recognizer:
         return [(tuple(self.labels[c] for c in best), tuple(scores)) for best, scores in zip(*rows, strict=True)]
 
     def _second_opinion(self, sample: Sample, model: Model, features: Floats, classes: Ints) -> tuple[Ints, Floats]:
-        read = np.where(self._allowed, self._ocr.read(sample), -np.inf)
+        ink = sample.ink if isinstance(sample.ink, tuple) else clean_ink(sample, IMAGE)
+        read = np.where(self._allowed, ocr.read(ink)[self._columns], -np.inf)
         likeliest = np.argsort(-read)[: min(OCR_CANDIDATES, self._allowed.sum())]
         classes = np.union1d(classes, likeliest)
         likelihoods = model.mqdf.score(model.mqdf.project(features[None]), classes[None])
         return classes[None], softmax(BESIDE_OCR * likelihoods + OCR * read[classes], axis=1)
 
     @cached_property
-    def _ocr(self) -> "Ocr":
-        from zihand.recognition.ocr import Ocr  # ONNX Runtime loads only when it is needed
-
-        return Ocr(self.labels)
-
-
-@cache
-def shipped(view: View) -> Model:
-    """The model for traces or for images that `scripts/build_recognizer.py` made."""
-    return Model.decode(files(__package__).joinpath(f"data/{view}.npz").read_bytes())
+    def _columns(self) -> Ints:
+        return ocr.columns_of(self.labels)
 
 
 def _load(path: Path) -> Model:
@@ -138,14 +122,11 @@ def _load(path: Path) -> Model:
         raise InputError(f"{path}: {error}") from error
 
 
-def _priors(labels: Sequence[str]) -> Floats:
-    return FREQUENCY * np.log([reference().frequency(c) + RARE if c in reference() else LATIN for c in labels])
-
-
 def _allowed(labels: Sequence[str], charset: str) -> Mask:
-    if charset not in (*Charset, *ALPHANUMERIC):
-        raise InputError(f"there is no charset {charset!r}; choose from {', '.join([*Charset, *ALPHANUMERIC])}")
-    wanted = set(ALPHANUMERIC.get(charset) or characters(Charset(charset)) + "".join(ALPHANUMERIC.values()))
+    narrow = ALPHANUMERIC | {"punctuation": punctuation()}
+    if charset not in (*Charset, *narrow):
+        raise InputError(f"there is no charset {charset!r}; choose from {', '.join([*Charset, *narrow])}")
+    wanted = set(narrow.get(charset) or characters(Charset(charset)) + "".join(ALPHANUMERIC.values()))
     allowed = np.array([charset == Charset.ALL or label in wanted for label in labels])
     if not allowed.any():
         raise InputError(f"the model has no class in the charset {charset}")

@@ -43,12 +43,16 @@ def trace_features(traces: Traces, view: View, pen_up: float = PEN_UP) -> Floats
     return online_features(traces, pen_up) if view == View.ONLINE else pseudo_offline_features(traces)
 
 
+def field_features(values: Floats) -> Floats:
+    """The features of a cleaned image, `IMAGE` pixels across."""
+    return offline_features(values / 2)  # from -1 for paper and 1 for ink, to a pixel's cover less a half
+
+
 def _one(sample: Sample) -> Floats | InputError:
     if isinstance(sample.ink, Features):
         values = sample.ink.values.astype(np.float32)
         return np.sign(values) * np.sqrt(np.abs(values))  # as ours are, and for the same reason
     try:
-        values = clean_ink(sample, IMAGE).values
+        return field_features(clean_ink(sample, IMAGE).values)
     except InputError as error:
         return error
-    return offline_features(values / 2)  # from -1 for paper and 1 for ink, to a pixel's cover less a half

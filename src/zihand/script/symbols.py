@@ -4,6 +4,7 @@ ASCII comes from Hershey's sans-serif font. Punctuation lies in its cell as in m
 Coordinates are in ems, y down.
 """
 
+import unicodedata
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -100,6 +101,22 @@ def symbols() -> dict[str, Symbol]:
         height = box(np.concatenate(strokes))[0][1] if opening in "“‘" else 0.5
         shapes[closing] = Symbol(tuple((1, 2 * height) - stroke for stroke in strokes), 1)
     return shapes
+
+
+def is_wide(char: str) -> bool:
+    """Whether a character fills a square, as hanzi do, and does not sit on a baseline."""
+    return symbols()[char].advance == 1 if char in symbols() else unicodedata.east_asian_width(char) in "WF"
+
+
+def plain_form(char: str) -> str:
+    """The ASCII character that a full-width one is written like; any other, itself."""
+    return chr(ord(char) - FULL_WIDTH) if len(char) == 1 and "！" <= char <= "～" else char
+
+
+def punctuation() -> str:
+    """The marks that have shapes, each in its plain form."""
+    marks = (plain_form(char) for char, symbol in symbols().items() if symbol.strokes)
+    return "".join(dict.fromkeys(mark for mark in marks if not mark.isalnum()))
 
 
 def _hershey() -> dict[str, Symbol]:

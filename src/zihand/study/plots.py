@@ -20,10 +20,10 @@ def statistics_plot(statistics: Sequence[Statistic]) -> str:
         figure = Figure((8, 0.9 + 0.32 * len(statistics)), layout="constrained")
         for axes, moment in zip(figure.subplots(1, 2, sharey=True), ("mean", "variance"), strict=True):
             bars = axes.barh(range(len(statistics)), [getattr(one, moment) for one in statistics], color="#4878a8")
-            axes.bar_label(bars, fmt="%.4g", padding=3)
+            axes.bar_label(bars, fmt=lambda value: f"{value:,.0f}" if value >= 1000 else f"{value:.4g}", padding=3)
             axes.set_yticks(range(len(statistics)), [one.database for one in statistics])
             axes.set(title=f"{moment.capitalize()} of {statistics[0].measure}", ylim=(len(statistics) - 0.4, -0.6))
-            axes.margins(x=0.18)
+            axes.margins(x=0.25)
         return _svg(figure)
 
 

@@ -1,7 +1,6 @@
 """The parts engine's face: it keeps the lessons, and sends each character to the step that can draw it."""
 
 import threading
-import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -19,7 +18,7 @@ from zihand.ink.curves import box
 from zihand.ink.glyph import Glyph
 from zihand.ink.sample import Sample
 from zihand.script.reference import reference
-from zihand.script.symbols import symbols
+from zihand.script.symbols import is_wide, symbols
 
 
 class Manner(NamedTuple):
@@ -94,7 +93,7 @@ def _as_written(lesson: Lesson, manner: Manner) -> Glyph:
     glyph = lesson.glyph
     if lesson.fit:
         scale = manner.sizing.written(lesson.fit)
-    elif glyph.char not in symbols() and unicodedata.east_asian_width(glyph.char) in "WF":
+    elif glyph.char not in symbols() and is_wide(glyph.char):
         extent = box(np.concatenate(glyph.contours))[1].max()
         scale = float(np.clip(manner.sizing.cell, 0.55 / extent, 0.9 / extent))
     else:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from zihand.ink import sample
 from zihand.ink.curves import box, length, resample
 from zihand.ink.glyph import Glyph
 from zihand.numeric import Floats
@@ -50,9 +51,9 @@ class Lettering:
         """A written symbol, moved from its cell to where the plain one lies. Images seldom show their baseline."""
         points = np.concatenate(glyph.strokes)
         centre, size = box(points)
-        if symbol is None:  # nothing is known of it, so its cell's lower fifth is taken to be below the baseline
+        if symbol is None:  # nothing is known of it, so it keeps its height above its cell's baseline
             scale = min(self._cell, 1 / box(np.concatenate(glyph.contours))[1].max())
-            place, advance = np.array([0.5, BASELINE + (centre[1] - 0.8) * scale]), 0.0
+            place, advance = np.array([0.5, BASELINE + (centre[1] - sample.BASELINE) * scale]), 0.0
         else:
             (place, plain), advance = box(np.concatenate(symbol.strokes)), symbol.advance
             if glyph.char == "—":

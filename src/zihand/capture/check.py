@@ -1,0 +1,68 @@
+"""Is a sample what its label says? A wrong character in a font, without a word said, is the worst that can happen.
+
+A label is doubted when another character has much more evidence. How much more depends on the hand: where the MQDF
+reads few of the samples, they are cursive or blurred, and the right label too often trails.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from zihand.capture.strikes import is_struck_through
+from zihand.errors import InputError
+from zihand.ink.clean import clean_ink
+from zihand.ink.curves import box
+from zihand.ink.sample import Sample
+from zihand.parallel import parallel_map
+from zihand.recognition.opinion import Opinion
+from zihand.script.charsets import is_hanzi
+from zihand.script.symbols import plain_form
+
+CLEAR = -1.5  # the margin below which the MQDF's word is enough
+LEGIBLE, MARGINS = (0.3, 0.7), (6.5, 4.0)  # the margin allowed, by the share of samples that the MQDF reads
+FEW = 5  # samples' worth of belief that a hand is legible
+SYMBOL = 8.0  # the margin allowed to what is not a hanzi: people write letters in ways that the models never saw
+CROSSED_OUT = "it looks crossed out"
+SPECK = 0.3  # cells; a mark smaller than this has no shape to tell it by
+
+
+def opinions_of(samples: Iterable[Sample]) -> Iterator[Opinion | InputError]:
+    """The models' opinion of each sample, or why they have none."""
+
+    def opinion(sample: Sample) -> Opinion | InputError:
+        try:
+            return Opinion(sample)
+        except InputError as error:
+            return error
+
+    return parallel_map(opinion, samples)
+
+
+def doubts(opinions: Sequence[Opinion], labels: Sequence[str]) -> list[str | None]:
+    """For each sample of one hand, why it should be set aside, or None."""
+    pairs = list(zip(opinions, labels, strict=True))
+    quick = [margin(opinion, label, careful=False)[0] for opinion, label in pairs]
+    read = [one < 0 for one, label in zip(quick, labels, strict=True) if is_hanzi(label)]
+    allowed = float(np.interp((sum(read) + FEW) / (len(read) + FEW), LEGIBLE, MARGINS))
+    return list(parallel_map(lambda one: _doubt(*pairs[one], quick[one], allowed), range(len(pairs))))
+
+
+def margin(opinion: Opinion, label: str, careful: bool) -> tuple[float, str]:
+    """How much more evidence the likeliest other character has than the label, and which that is."""
+    chars, evidence = opinion.ranking(careful)
+    rival = int(chars[0] == plain_form(label))
+    return float(evidence[rival] - opinion.evidence([label], careful)[0]), chars[rival]
+
+
+def _doubt(opinion: Opinion, label: str, quick: float, allowed: float) -> str | None:
+    if not is_hanzi(label):
+        is_speck = box((opinion.ink or clean_ink(opinion.sample, 32)).edge())[1].max() < SPECK
+        if is_speck and not label.isalnum():
+            return None
+        allowed = SYMBOL
+    if opinion.ink and label.isalnum() and is_struck_through(opinion.ink, label):
+        return CROSSED_OUT
+    if quick < (CLEAR if is_hanzi(label) else SYMBOL):
+        return None
+    careful, rival = margin(opinion, label, careful=True)
+    return f"it looks more like {rival}" if careful > allowed else None

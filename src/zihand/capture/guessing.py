@@ -1,0 +1,58 @@
+"""Label samples by recognition alone, and say where that is not sure."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from scipy.special import logsumexp
+
+from zihand.capture.check import CROSSED_OUT
+from zihand.capture.strikes import is_struck_through
+from zihand.formats.hand import Entry
+from zihand.numeric import Floats
+from zihand.parallel import parallel_map
+from zihand.recognition.opinion import Opinion, rarity
+from zihand.recognition.shipped import shipped
+from zihand.recognition.views import View
+from zihand.script.charsets import Charset, characters, is_hanzi, is_traditional
+from zihand.script.reference import reference
+
+# A logistic model of being right, fitted on real hands: of the lead over all other characters, PP-OCR's own log
+# probability, the MQDF's lead (it is too sure of itself), and the log of the strokes (simple ones have look-alikes).
+WEIGHTS, BIAS = np.array([0.97, 0.3, -0.18, 1.0]), -2.17
+SURE = 2.3  # the log odds from which a recognized character is taken
+SEEN = np.log(0.1)  # PP-OCR's least log probability for it, since the best guess at dirt is still some character
+UNSURE = "it could not be read for sure"
+OTHER_SCRIPT = -3.0  # the evidence against a simplified form among traditional ones, or the reverse
+NOT_HANZI = -2.0  # and against a letter or mark, which are never taken: size alone tells c from C
+
+
+def guess(opinions: Sequence[Opinion]) -> list[Entry]:
+    """Each sample of one hand under its likeliest label."""
+    firsts = list(parallel_map(lambda opinion: opinion.ranking(careful=True)[0][0], opinions))
+    priors = _priors(is_traditional(firsts)) if len(firsts) >= 10 else rarity()
+
+    def entry(opinion: Opinion) -> Entry:
+        chars, evidence = opinion.ranking(True, priors)
+        char, doubt = chars[0], None
+        if char not in reference() or _odds(opinion, chars[:12], evidence) < SURE:
+            doubt = UNSURE
+        elif opinion.ink and is_struck_through(opinion.ink, char):
+            doubt = CROSSED_OUT
+        return Entry(replace(opinion.sample, label=char), doubt, guessed=True)
+
+    return list(parallel_map(entry, opinions))
+
+
+def _odds(opinion: Opinion, chars: list[str], evidence: Floats) -> float:
+    seen, quick = opinion.read(chars[:1])[0], opinion.evidence(chars, careful=False)
+    leads = evidence[0] - logsumexp(evidence[1:]), min(quick[0] - quick[1:].max(), 5)
+    measures = leads[0], seen, leads[1], np.log(len(reference()[chars[0]].medians))
+    return float(WEIGHTS @ measures + BIAS) if seen > SEEN else -np.inf
+
+
+@cache
+def _priors(traditional: bool) -> Floats:
+    usual, labels = set(characters(Charset.BIG5 if traditional else Charset.GB2312)), shipped(View.OFFLINE).labels
+    return rarity() + [0 if char in usual else OTHER_SCRIPT if is_hanzi(char) else NOT_HANZI for char in labels]

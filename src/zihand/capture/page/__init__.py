@@ -1,0 +1,1 @@
+"""Free pages: any paper with characters on it, in rows or in columns."""

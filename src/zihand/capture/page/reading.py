@@ -1,0 +1,87 @@
+"""Label the characters of a free page: from its transcript, or else by recognition, where that is sure."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from zihand.capture.check import doubts, opinions_of
+from zihand.capture.guessing import UNSURE, guess
+from zihand.capture.page.finding import Page, readings_of
+from zihand.capture.page.transcript import align
+from zihand.errors import InputError
+from zihand.formats.hand import Entry
+from zihand.ink.sample import Sample
+from zihand.numeric import Bitmap
+from zihand.recognition.opinion import Opinion
+from zihand.script.charsets import is_hanzi
+from zihand.script.reference import reference
+
+WHOLE, WHOLE_IF_MEANT = 0.0, -1.5  # the log odds from which ink is taken to be one character, and just one
+CHINESE = 0.15  # where a smaller share than this reads as hanzi, those few are by chance
+SIMPLE = 3  # strokes; a rule, a dash or a plus sign may look like a character of so few
+FIRST_TURN = 1.5  # the evidence that lies in a lone character's being upright as it is shown
+
+
+def read_page(photo: Bitmap, transcript: str, source: str) -> list[Entry]:
+    """The characters of a page, each in use or set aside. `transcript` may be empty."""
+    readings = [_read(page, transcript) for page in readings_of(photo, transcript)]
+    worths = [worth + FIRST_TURN * (number == 0) for number, (worth, _) in enumerate(readings)]
+    entries = readings[int(np.argmax(worths))][1] if readings else []
+    if not entries:
+        raise InputError("no character was found in it. Photograph the page from above, close and in focus")
+    places = (f"{source}, character {number}" for number in range(1, len(entries) + 1))
+    return [replace(one, sample=replace(one.sample, source=place)) for one, place in zip(entries, places, strict=True)]
+
+
+def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
+    """The entries in reading order, and how good a reading of the page they make."""
+    opinions = {at: one for at, one in enumerate(opinions_of(page.samples)) if isinstance(one, Opinion)}
+    orders = [[at for at in order.tolist() if at in opinions] for order in page.orders]
+    order, labels = _matched(opinions, orders, transcript) if transcript and opinions else (orders[0], {})
+    entries = {}
+    for at, doubt in zip(labels, doubts([opinions[at] for at in labels], list(labels.values())), strict=True):
+        unclear = is_hanzi(labels[at]) and page.odds[at] < WHOLE_IF_MEANT
+        entries[at] = Entry(
+            _labelled(page.samples[at], labels[at]), doubt or ("its edges are unclear" if unclear else None)
+        )
+
+    others = [at for at in order if at not in labels and page.odds[at] > WHOLE - 2]
+    guesses = dict(zip(others, guess([opinions[at] for at in others]), strict=True))
+    if len(guesses) > 12 and sum(not one.doubt for one in guesses.values()) < CHINESE * len(guesses):
+        guesses = {at: replace(one, doubt=UNSURE) for at, one in guesses.items()}
+    firm = {at for at, one in guesses.items() if not one.doubt and not _is_simple(one.char)}
+    for at, entry in guesses.items():
+        alone = _is_simple(entry.char) and len(order) > 1 and not firm & {at - 1, at + 1}
+        if transcript and not entry.doubt and not alone:
+            entries[at] = replace(entry, doubt="it is not in the transcript")
+        elif not transcript and not alone:
+            entries[at] = entry if page.odds[at] > WHOLE else replace(entry, doubt="its edges are unclear")
+
+    if (
+        page.odds == [np.inf] and order
+    ):  # one way up of a lone character; it stands for as much as the two or three that it may be
+        char = labels.get(order[0]) or guesses[order[0]].char
+        worth = float(opinions[order[0]].read([char])[0])
+    else:
+        worth = -1.0
+    used = sum(not entry.doubt for entry in entries.values())
+    return worth + 10 * used * (2.5 if page.odds == [np.inf] else 1), [entries[at] for at in order if at in entries]
+
+
+def _matched(opinions: dict[int, Opinion], orders: list[list[int]], text: str) -> tuple[list[int], dict[int, str]]:
+    """The order of reading that suits the text best, and the label of each sample that has a place in it."""
+    chars, columns = np.unique(list(text), return_inverse=True)
+    # Alone, a character has no neighbours to vouch for it, and can afford the slower reading.
+    careful, wanted = len(opinions) < 4, chars.tolist()
+    margins = {at: one.ranking(careful)[1][0] - one.evidence(wanted, careful) for at, one in opinions.items()}
+    matches = [(*align(np.array([margins[at] for at in order]), columns), order) for order in orders]
+    _, places, order = max(matches, key=lambda match: match[0])
+    return order, {at: text[place] for at, place in zip(order, places.tolist(), strict=True) if place >= 0}
+
+
+def _is_simple(char: str) -> bool:
+    return char not in reference() or len(reference()[char].medians) <= SIMPLE
+
+
+def _labelled(sample: Sample, char: str) -> Sample:
+    return replace(sample, label=char)
