@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from inks import EXAMPLE, example_sample
+from inks import PHOTOS, example_sample
 
 import zihand
 from zihand.engines.parts import PartsEngine
@@ -21,7 +21,7 @@ def run():
 def example_font(run, tmp_path_factory):
     """The README's command: its result and the font's path."""
     path = tmp_path_factory.mktemp("example") / "me.ttf"
-    result = run("font", EXAMPLE, "-o", path, "--name", "我的字")
+    result = run("font", PHOTOS, "-o", path, "--name", "我的字")
     assert result.returncode == 0, result.stderr
     return result, path
 

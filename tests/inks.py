@@ -11,6 +11,7 @@ from zihand import Sample
 from zihand.script.reference import reference
 
 EXAMPLE = Path(__file__).parents[1] / "examples/long-cang"
+PHOTOS = EXAMPLE.with_name("photos")
 SHARED = Path(__file__).parents[2] / "shared"
 
 

@@ -2,27 +2,28 @@
 
 import errno
 import os
+import re
 import shutil
 
 import numpy as np
 import ots
 import pytest
 from fontTools.ttLib import TTFont
-from inks import EXAMPLE, drawn, example_sample, pot_record, printed
+from inks import EXAMPLE, PHOTOS, drawn, example_sample, pot_record, printed
 from PIL import Image
 
 import zihand
-from zihand.api.fonts import MOST_SAMPLES
 from zihand.files import write_atomically
+from zihand.formats.hand import MOST_SAMPLES
 from zihand.script.charsets import Charset, characters
 
 
 def test_the_summary_says_how_to_install_and_improve(example_font):
     result, path = example_font
-    assert result.stderr == ""
-    assert "200 as you wrote them" in result.stdout
+    assert "时 (" in result.stderr  # Long Cang writes 時
+    assert int(re.search(r"(\d+) as you wrote them", result.stdout)[1]) > 290
     assert "To install it" in result.stdout
-    assert result.stdout.split()[-1] == zihand.characters_to_write(220)[200:]
+    assert len(set(result.stdout.split()[-1]) - set(zihand.characters_to_write())) > 15
     assert 0.03 < (np.asarray(Image.open(path.with_name("me-preview.png"))) < 128).mean() < 0.2
 
 
@@ -32,7 +33,7 @@ def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path):
     def progress(stage, done, total):
         stages[stage] = done, total
 
-    samples = [example_sample(char) for char in zihand.characters_to_write()]
+    samples = zihand.collect(PHOTOS, tmp_path / "me.hand").hand
     report = zihand.make_font(samples, tmp_path / "new/me.woff2", charset="gb2312-1", progress=progress)
     assert stages["Drawing glyphs"] == (len(report.characters),) * 2
     assert set(report.characters) & set(characters(Charset.GB2312)) == set(characters(Charset.GB2312_1))
@@ -52,14 +53,16 @@ def test_the_list_is_hanzi_and_nothing_else_on_any_console(run):
 def test_bad_files_are_named_and_the_rest_go_on(run, tmp_path):
     for char in zihand.characters_to_write(20):
         shutil.copy(EXAMPLE / f"{char}.png", tmp_path)
-    shutil.copy(EXAMPLE / "我.png", tmp_path / "[red]scan.png")
+    (tmp_path / "[red]scan.png").write_bytes(b"")
     shutil.copy(EXAMPLE / "我.png", tmp_path / "珺.png")
     Image.new("L", (80, 80), 255).save(tmp_path / "空.png")
     (tmp_path / "坏.jpg").write_text("not a picture")
-    result = run("font", tmp_path, "-o", tmp_path / "me.ttf", "--charset", "gb2312-1", "--include", "玥 珺龍")
+    result = run(
+        "font", tmp_path, "-o", tmp_path / "me.ttf", "--charset", "gb2312-1", "--include", "玥 珺龍", "--accept", "珺"
+    )
     assert result.returncode == 0
     for said in (
-        "[red]scan.png: nothing says which",
+        "[red]scan.png: it is not an image",
         "空.png: it is blank",
         "坏.jpg: it is not an image",
         "need): 玥\n",

@@ -116,7 +116,7 @@ def test_images_as_people_save_them(tmp_path, suffix, convert):
 
 
 def test_each_bad_file_is_named_with_its_cause(tmp_path):
-    header = b"IHDR" + struct.pack(">II", 9000, 9000) + PNG[24:29]
+    header = b"IHDR" + struct.pack(">II", 15000, 15000) + PNG[24:29]
     huge = PNG[:12] + header + struct.pack(">I", zlib.crc32(header)) + PNG[33:]
     files = {"好.png": PNG, "空.png": b"", "断.png": PNG[:300], "大.png": huge, "a.docx": b"x", "labels.tsv": b"a,b"}
     bad_zip = fill(tmp_path / "other", {"cut.zip": b"PK\3\4"}) / "cut.zip"

@@ -70,8 +70,8 @@ def collect(
         hand.load(path)  # a damaged or newer file is refused before the long work
     skipped: list[Skipped] = []
     found = gathered(inputs, transcript, accept, skipped, progress)
-    if not found:
-        raise nothing_usable("samples", skipped)
+    if all(entry.doubt and entry.guessed for entry in found):
+        raise nothing_usable("samples", skipped + [Skipped(one.sample.source, one.doubt or "") for one in found])
     with hand.editing(path) as entries:
         used = {(entry.digest, entry.char) for entry in entries if not entry.doubt}
         # Folders' names are no part of a hand, and may be private.

@@ -12,17 +12,21 @@ from zihand.capture.strikes import is_struck_through
 from zihand.errors import InputError
 from zihand.ink.clean import clean_ink
 from zihand.ink.curves import box
+from zihand.ink.field import march
 from zihand.ink.sample import Sample
 from zihand.parallel import parallel_map
 from zihand.recognition.opinion import Opinion
 from zihand.script.charsets import is_hanzi
+from zihand.script.reference import reference
 from zihand.script.symbols import plain_form
 
 CLEAR = -1.5  # the margin below which the MQDF's word is enough
 LEGIBLE, MARGINS = (0.3, 0.7), (6.5, 4.0)  # the margin allowed, by the share of samples that the MQDF reads
 FEW = 5  # samples' worth of belief that a hand is legible
 SYMBOL = 8.0  # the margin allowed to what is not a hanzi: people write letters in ways that the models never saw
-CROSSED_OUT = "it looks crossed out"
+UNSEEN = -9.0  # PP-OCR's log probability below which it sees nothing of the label; dirt has no likelier rival either
+MOST_EDGES = 12  # separate outlines in a letter or mark
+CROSSED_OUT, UNREADABLE = "it looks crossed out", "it cannot be read"
 SPECK = 0.3  # cells; a mark smaller than this has no shape to tell it by
 
 
@@ -50,14 +54,23 @@ def doubts(opinions: Sequence[Opinion], labels: Sequence[str]) -> list[str | Non
 def margin(opinion: Opinion, label: str, careful: bool) -> tuple[float, str]:
     """How much more evidence the likeliest other character has than the label, and which that is."""
     chars, evidence = opinion.ranking(careful)
-    rival = int(chars[0] == plain_form(label))
+    rival = next((at for at, char in enumerate(chars) if _is_rival(char, label)), -1)
     return float(evidence[rival] - opinion.evidence([label], careful)[0]), chars[rival]
+
+
+def _is_rival(char: str, label: str) -> bool:
+    """Neither a letter's other case nor a hanzi of a few strokes is: I is often written as 工, and } as 了."""
+    if is_hanzi(label):
+        return char != label
+    return len(reference()[char].medians) > 4 if char in reference() else char.lower() != plain_form(label).lower()
 
 
 def _doubt(opinion: Opinion, label: str, quick: float, allowed: float) -> str | None:
     if not is_hanzi(label):
-        is_speck = box((opinion.ink or clean_ink(opinion.sample, 32)).edge())[1].max() < SPECK
-        if is_speck and not label.isalnum():
+        ink = opinion.ink or clean_ink(opinion.sample, 32)
+        if len(march(ink.values)[1]) > MOST_EDGES:
+            return UNREADABLE
+        if box(ink.edge())[1].max() < SPECK and not label.isalnum():
             return None
         allowed = SYMBOL
     if opinion.ink and label.isalnum() and is_struck_through(opinion.ink, label):
@@ -65,4 +78,6 @@ def _doubt(opinion: Opinion, label: str, quick: float, allowed: float) -> str | 
     if quick < (CLEAR if is_hanzi(label) else SYMBOL):
         return None
     careful, rival = margin(opinion, label, careful=True)
-    return f"it looks more like {rival}" if careful > allowed else None
+    if careful > allowed:
+        return f"it looks more like {rival}"
+    return UNREADABLE if quick > 0 and is_hanzi(label) and opinion.read([label])[0] < UNSEEN else None

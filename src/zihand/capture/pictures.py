@@ -14,8 +14,10 @@ from zihand.formats.images import as_character
 from zihand.formats.samples import Report, Skipped
 from zihand.ink.sample import Sample
 from zihand.recognition.opinion import Opinion
+from zihand.script.charsets import is_hanzi
 
 ONE_CHARACTER = 700  # pixels on the longer side up to which a picture with no transcript is of one character
+THINNEST = 20  # pixels on the shorter side of a page, at least; and times that it goes into the longer, at most
 FEWEST = 3  # characters that make a page of a picture that is named for one, as 1.jpg is
 
 Unchecked = list[Sample]  # samples of one hand, taken at one time, whose labels are yet to be checked
@@ -26,7 +28,8 @@ def read_picture(
 ) -> Iterator[Sample | Unchecked | Entry]:
     """The samples of each sheet in it; or else the page's entries; or else the one sample that it is."""
     whole = Sample.from_image(label, as_character(picture), source)
-    if max(picture.size) <= ONE_CHARACTER and (label or not transcript):
+    is_small = max(picture.size) <= ONE_CHARACTER and (label or not transcript)
+    if is_small or min(picture.size) < max(THINNEST, max(picture.size) / THINNEST):
         yield whole
         return
     sheets = list(read_sheets(np.asarray(picture.convert("L")), source))
@@ -38,11 +41,11 @@ def read_picture(
         yield samples
     if sheets:
         return
-    if label and _shows(whole, label):
+    if label and is_hanzi(label) and _shows(whole, label):
         yield whole
         return
     try:
-        entries = read_page(np.asarray(picture), transcript or "", source)
+        entries = read_page(np.asarray(picture), transcript, source)
     except InputError:
         if not label:
             raise

@@ -1,18 +1,18 @@
 """Lines struck through a character, which a recognizer reads past as readily as a person does."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from zihand.ink.clean import pen_radius
-from zihand.ink.curves import spaced
 from zihand.ink.field import Field
-from zihand.numeric import Floats, Ints, Mask, compiled
+from zihand.numeric import Floats, Mask, compiled
 from zihand.recognition.features import IMAGE
 from zihand.recognition.opinion import classes_of
 from zihand.recognition.shipped import shipped
 from zihand.recognition.views import View, field_features
+from zihand.script.charsets import is_hanzi
 from zihand.script.shapes import plain_strokes
 
 ANGLES = 48
@@ -21,20 +21,27 @@ ALIGNED = 0.5  # the least share of it along which the ink runs its way; the res
 ASKEW = 0.3  # radians by which ink may run off a line and still be of it
 CENTRAL = 0.27  # of the ink's longer side: how near the middle a strike passes
 WAVER = 2  # pixels by which a drawn line leaves a ruled one
-MOST = 3
-SPACING = 0.03
+MOST = 5  # lines looked at
 NEEDED = -0.3  # a line whose loss costs the character more likelihood than this, in tens, is one of its strokes
-WEIGHTS, BIAS = np.array([1.3, 27.9, -4.2, -8.2, 5.2, 7.7, 6.8]), -29.3
+NEEDED_BY_LETTER = 1.0  # letters are mostly long lines, so one must plainly do harm
+# Fitted on real characters and made-up strikes, with a false alarm counting three times a miss.
+WEIGHTS, BIAS = np.array([2.0, 21.3, -2.5, -8.3, 9.7, 6.5, 0.6, 1.5, -3.6]), -26.3
+
+
+class Line(NamedTuple):
+    angle: float
+    length: float  # in sizes of the character, as is `offset`, from its middle
+    offset: float
+    pixels: Mask
 
 
 def is_struck_through(ink: Field, char: str) -> bool:
     """Whether a long line through the middle is, by a logistic model, no stroke of the character."""
-    return any(measures[0] > NEEDED and measures @ WEIGHTS + BIAS > 0 for measures in line_measures(ink, char))
+    needed = NEEDED if is_hanzi(char) else NEEDED_BY_LETTER
+    return any(measures[0] > needed and measures @ WEIGHTS + BIAS > 0 for measures in _measures(ink, char))
 
 
-def line_measures(ink: Field, char: str) -> Iterator[Floats]:
-    """For each long line: how much likelier the character is without it, its length, how diagonal and how upright
-    it is, how far it sticks out, how evenly it halves the rest, and how much more ink there is than print has."""
+def _measures(ink: Field, char: str) -> Iterator[Floats]:
     (own,), mqdf, inked = classes_of([char]), shipped(View.OFFLINE).mqdf, ink.values > 0
     if own < 0 or not (lines := _long_lines(ink)):
         return
@@ -42,32 +49,48 @@ def line_measures(ink: Field, char: str) -> Iterator[Floats]:
     def likelihood(values: Floats) -> float:
         return float(mqdf.score(mqdf.project(field_features(values)[None]), np.array([[own]]))[0, 0])
 
-    printed = np.concatenate([spaced(stroke, SPACING) for stroke in plain_strokes(char)])
-    lengths = (
-        inked.sum() / (2 * pen_radius(inked)) / _spread(np.argwhere(inked)),
-        len(printed) * SPACING / _spread(printed),
-    )
     before = likelihood(ink.values)
-    for angle, length, pixels in lines:
+    for angle, length, offset, pixels in lines:
         line = cv2.dilate(pixels.view(np.uint8), np.ones((2, 2), np.uint8)) > 0
-        turn = np.array([[np.sin(angle), np.cos(angle)], [np.cos(angle), -np.sin(angle)]])
-        on, rest = np.argwhere(pixels) @ turn, np.argwhere(inked & ~line) @ turn
-        if len(rest) > len(on) / 2:
-            low, high = np.percentile(rest[:, 0], (3, 97))
-            sides = rest[:, 1] - on[:, 1].mean()
-            gain = np.clip(likelihood(np.where(line, -1, ink.values)) - before, -30, 20) / 10
-            beyond = min(low - on[:, 0].min(), on[:, 0].max() - high) / IMAGE
-            halves = min((sides > 4).mean(), (sides < -4).mean())
-            slants = abs(np.sin(2 * angle)), abs(np.sin(angle))
-            yield np.array([gain, length, *slants, beyond, halves, np.log(lengths[0] / lengths[1])])
+        on, rest = np.argwhere(pixels) @ _turn(angle), np.argwhere(inked & ~line) @ _turn(angle)
+        if len(rest) < len(on) / 2:
+            continue
+        low, high = np.percentile(rest[:, 0], (3, 97))
+        sides = rest[:, 1] - on[:, 1].mean()
+        alike = [
+            other.offset * np.cos(angle - other.angle) for other in lines if abs(np.sin(angle - other.angle)) < 0.4
+        ]
+        alone = (np.abs(np.array(alike) - offset) < 0.2).sum() == 1
+        yield np.array(
+            [
+                np.clip(likelihood(np.where(line, -1, ink.values)) - before, -30, 20) / 10,  # the gain without it
+                length,
+                abs(np.sin(2 * angle)),  # how diagonal it is
+                abs(np.sin(angle)),  # how upright
+                min(low - on[:, 0].min(), on[:, 0].max() - high) / IMAGE,  # how far both ends stick out
+                min((sides > 4).mean(), (sides < -4).mean()),  # how evenly it halves the rest
+                len(lines),
+                len(alike),
+                alone * _print_has(char, angle, -sides.min() / (np.ptp(sides) + 1)) ** 2,  # no other line can be that
+            ]
+        )
 
 
-def _spread(points: Floats | Ints) -> float:
-    return float(np.sqrt(points.var(0).sum()))
+def _print_has(char: str, angle: float, across: float) -> float:
+    """The longest reference stroke at about this angle and this share of the way across, in character sizes."""
+    strokes = [stroke[:, ::-1] @ _turn(angle) for stroke in plain_strokes(char)]
+    low, size = np.concatenate(strokes).min(0), np.ptp(np.concatenate(strokes), axis=0) + 0.01
+    near = [stroke for stroke in strokes if abs((stroke[:, 1].mean() - low[1]) / size[1] - across) < 0.2]
+    return float(max([0, *(np.ptp(stroke[:, 0]) - np.ptp(stroke[:, 1]) for stroke in near)]) / size.max())
 
 
-def _long_lines(ink: Field) -> list[tuple[float, float, Mask]]:
-    """The longest straight lines through the middle: the angle, length and own pixels of each."""
+def _turn(angle: float) -> Floats:
+    """From (row, column) to (along, across)."""
+    return np.array([[np.sin(angle), np.cos(angle)], [np.cos(angle), -np.sin(angle)]])
+
+
+def _long_lines(ink: Field) -> list[Line]:
+    """The longest straight lines through the middle."""
     cover = np.clip(ink.values / 2 + 0.5, 0, 1).astype(np.float32)
     inked = ink.values > 0
     slopes = cv2.Sobel(cover, -1, 1, 0) + 1j * cv2.Sobel(cover, -1, 0, 1)
@@ -85,7 +108,7 @@ def _long_lines(ink: Field) -> list[tuple[float, float, Mask]]:
         own = near & (np.abs(np.sin(headings - angle)) < 1.6 * ASKEW)
         pixels = np.zeros_like(inked)
         pixels[rows[own], columns[own]] = True
-        lines.append((angle, float(length / side), pixels))
+        lines.append(Line(angle, float(length / side), float(offset / side), pixels))
         headings[own] = np.nan
     return lines
 

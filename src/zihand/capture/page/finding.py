@@ -26,10 +26,14 @@ TRIALS = 8  # characters on which each way up is tried
 
 
 class Page(NamedTuple):
-    """`samples` are in line order, and `odds` the log odds that each is one whole character."""
+    """`samples` are in line order, and `odds` the log odds that each is one whole character.
+
+    `centres` are in character sizes. `orders` are by rows, by columns from the right and by columns from the left.
+    """
 
     samples: list[Sample]
     odds: list[float]
+    centres: Floats
     orders: list[Ints]
 
 
@@ -45,7 +49,10 @@ def readings_of(photo: Bitmap, expected: str) -> list[Page]:
     extent = max(cv2.boundingRect((blots > 0).view(np.uint8))[2:])
     if extent < ALONE * size:
         whole = np.argwhere(blots)[:, ::-1]
-        pages += [Page([_sample(darkness, whole, turn, extent)], [np.inf], [np.zeros(1, int)]) for turn in range(4)]
+        pages += [
+            Page([_sample(darkness, whole, turn, extent)], [np.inf], np.zeros((1, 2)), [np.zeros(1, int)])
+            for turn in range(4)
+        ]
     if extent > 1.5 * size:
         pages += _in_lines(darkness, blots, size, expected)
     return pages
@@ -85,7 +92,7 @@ def _in_lines(darkness: Floats, blots: Ints, size: float, expected: str) -> list
         np.lexsort((down[0], -across[1])),
         np.lexsort((down[0], across[1])),
     ]
-    return [Page(samples, [one.odds for one in found], orders)]
+    return [Page(samples, [one.odds for one in found], np.column_stack([x, y]) / usual, orders)]
 
 
 def _upright(darkness: Floats, trials: list[Candidate], size: float) -> int:

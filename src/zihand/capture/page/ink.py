@@ -5,6 +5,7 @@ import numpy as np
 
 from zihand.capture.light import darkness_of, paper_of
 from zihand.capture.page.marks import printed_marks
+from zihand.capture.page.perspective import square_on
 from zihand.capture.page.rules import without_rules
 from zihand.errors import InputError
 from zihand.numeric import Bitmap, Floats, Ints, Mask
@@ -25,7 +26,8 @@ def ink_of(photo: Bitmap) -> tuple[Floats, Ints]:
     photo = cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     if _is_light_on_dark(_grey(photo)):
         photo = cv2.bitwise_not(photo)
-    grey, side = _grey(photo), max(photo.shape)
+    side, photo = max(photo.shape), square_on(photo, _grey(photo))
+    grey = _grey(photo)
 
     # First with room for the broadest brush and for printed marks; then with no more than this pen needs, so that
     # narrow shadows go too.

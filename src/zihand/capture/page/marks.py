@@ -46,7 +46,7 @@ def _squares_in(outline: Ints) -> list[Ints]:
             corners = cv2.approxPolyN(hull, 4).reshape(-1, 2).astype(np.int32)
             sides = np.linalg.norm(corners - np.roll(corners, 1, 0), axis=1)
             if cv2.contourArea(part) > SQUARE * cv2.contourArea(corners) and sides.max() < 1.4 * sides.min():
-                squares.append(corners + (x - 1, y - 1))
+                squares.append(corners + np.array([x - 1, y - 1]))
     return squares
 
 

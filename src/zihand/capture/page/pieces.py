@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.signal import find_peaks
+from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
 from zihand.capture.page.lines import Course, nearest_lines
 from zihand.numeric import Ints
@@ -64,7 +63,10 @@ def _cut_up(piece: Piece, size: float) -> list[Piece]:
         return [piece]
     x = piece.pixels[:, 0] - piece.left
     profile = gaussian_filter1d(np.bincount(x).astype(float), 0.04 * size)
-    thin, _ = find_peaks(-profile, -np.median(profile), distance=max(1, STEP * size))
+    profile += 1e-6 * np.abs(np.arange(len(profile)) % size - size / 2)  # parts ties along an even stroke
+    thin = np.flatnonzero(
+        (profile == minimum_filter1d(profile, round(1.5 * STEP * size))) & (profile <= np.median(profile))
+    )
     edges = [0, *(at for at in thin if STEP * size < at < len(profile) - STEP * size), len(profile)]
     parts = [piece.pixels[(x >= start) & (x < stop)] for start, stop in pairwise(edges)]
     return [Piece.of(part, part is not parts[-1]) for part in parts if len(part)]

@@ -5,20 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from zihand.capture.check import doubts, opinions_of
-from zihand.capture.guessing import UNSURE, guess
+from zihand.capture.guessing import UNSURE, guess, is_simple
 from zihand.capture.page.finding import Page, readings_of
 from zihand.capture.page.transcript import align
 from zihand.errors import InputError
 from zihand.formats.hand import Entry
 from zihand.ink.sample import Sample
-from zihand.numeric import Bitmap
+from zihand.numeric import Bitmap, Floats
 from zihand.recognition.opinion import Opinion
 from zihand.script.charsets import is_hanzi
-from zihand.script.reference import reference
 
 WHOLE, WHOLE_IF_MEANT = 0.0, -1.5  # the log odds from which ink is taken to be one character, and just one
 CHINESE = 0.15  # where a smaller share than this reads as hanzi, those few are by chance
-SIMPLE = 3  # strokes; a rule, a dash or a plus sign may look like a character of so few
+NEAR = 2.7  # character sizes within which a simple character must have a sure neighbour, or it may be dirt
 FIRST_TURN = 1.5  # the evidence that lies in a lone character's being upright as it is shown
 
 
@@ -49,9 +48,9 @@ def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
     guesses = dict(zip(others, guess([opinions[at] for at in others]), strict=True))
     if len(guesses) > 12 and sum(not one.doubt for one in guesses.values()) < CHINESE * len(guesses):
         guesses = {at: replace(one, doubt=UNSURE) for at, one in guesses.items()}
-    firm = {at for at, one in guesses.items() if not one.doubt and not _is_simple(one.char)}
+    firm = [at for at, one in (guesses | entries).items() if not one.doubt and not is_simple(one.char)]
     for at, entry in guesses.items():
-        alone = _is_simple(entry.char) and len(order) > 1 and not firm & {at - 1, at + 1}
+        alone = is_simple(entry.char) and len(order) > 1 and not _is_near(page.centres[at], page.centres[firm])
         if transcript and not entry.doubt and not alone:
             entries[at] = replace(entry, doubt="it is not in the transcript")
         elif not transcript and not alone:
@@ -79,8 +78,10 @@ def _matched(opinions: dict[int, Opinion], orders: list[list[int]], text: str) -
     return order, {at: text[place] for at, place in zip(order, places.tolist(), strict=True) if place >= 0}
 
 
-def _is_simple(char: str) -> bool:
-    return char not in reference() or len(reference()[char].medians) <= SIMPLE
+def _is_near(centre: Floats, others: Floats) -> bool:
+    """Whether one of the others lies close by in the same row or column."""
+    apart = np.sort(np.abs(others - centre), axis=1)
+    return bool(((apart[:, 0] < 0.4) & (apart[:, 1] < NEAR)).any())
 
 
 def _labelled(sample: Sample, char: str) -> Sample:

@@ -22,11 +22,13 @@ from zihand.script.reference import reference
 
 WIDEST, MOST_PIECES = 1.8, 7  # of a candidate; the first in line heights
 GAP = 0.45  # line heights; no character has a wider gap inside, and a wider one beside it says no more
+SPACED = 0.6  # the share of gaps that are as wide on a page whose characters stand apart, as in a grid
 EXPECTED = 3.0  # the evidence that lies in a character's being in the transcript
 # A logistic model, fitted on made-up pages of real characters. The order is that in `_runs` and in `_readings`.
 SHAPE_WEIGHTS = np.array([-12.4, 1.5, -4.6, 18.5, -3.3, -23.2, -1.7])
 READING_WEIGHTS = np.array([0.13, -0.38, 0.18])
 ISOLATED = 6.0  # the least log odds of ink with a wide gap on both sides, however flat or tall it is
+ORPHAN, BESIDE_ORPHAN = 0.2, 4.0  # more ink than a comma has, left over, may be part of a neighbour, which loses odds
 LONE = -1.0, -3.0  # the log odds of a piece that is no hanzi, such as a comma or dirt; and more for each size of ink
 
 
@@ -44,7 +46,10 @@ class Candidate:
 def candidates_of(lines: list[list[Piece]], size: float) -> list[list[Candidate]]:
     """For each line. `size` is the page's `character_size`."""
     usual = max(_height([piece for line in lines for piece in line]), 0.85 * size)
-    return [list(_runs(line, float(np.clip(_height(line), 0.85 * usual, 1.2 * usual)))) for line in lines]
+    heights = [float(np.clip(_height(line), 0.85 * usual, 1.2 * usual)) for line in lines]
+    gaps = np.concatenate([_gaps(line, height)[1:-1] for line, height in zip(lines, heights, strict=True)])
+    spaced = (gaps >= GAP).sum() >= SPACED * (gaps > 0.05).sum()
+    return [list(_runs(line, height, spaced)) for line, height in zip(lines, heights, strict=True)]
 
 
 def likeliest(lines: list[list[Candidate]], count: int) -> list[Candidate]:
@@ -68,23 +73,27 @@ def _height(pieces: Sequence[Piece]) -> float:
     return float(np.percentile(heights, 65, method="inverted_cdf", weights=weights))
 
 
-def _runs(line: list[Piece], height: float) -> Iterator[Candidate]:
+def _gaps(line: list[Piece], height: float) -> Floats:
+    """Before each piece, and after the last."""
     rights = np.maximum.accumulate([piece.right for piece in line])
     lefts = np.minimum.accumulate([piece.left for piece in line[::-1]])[::-1]
-    gaps = np.concatenate([[GAP], (lefts[1:] - rights[:-1]) / height, [GAP]]).clip(-0.2, GAP)
-    cuts = [False, *(piece.cut for piece in line)]
+    return np.concatenate([[GAP], (lefts[1:] - rights[:-1]) / height, [GAP]]).clip(-0.2, GAP)
+
+
+def _runs(line: list[Piece], height: float, spaced: bool) -> Iterator[Candidate]:
+    gaps, cuts = _gaps(line, height), [False, *(piece.cut for piece in line)]
     ink = np.percentile([len(piece.pixels) for piece in line], 80)
     for start in range(len(line)):
         for stop in range(start + 1, min(start + MOST_PIECES, len(line)) + 1):
             pixels = np.concatenate([piece.pixels for piece in line[start:stop]])
             width, tall = np.array(cv2.boundingRect(pixels)[2:]) / height
             inner = gaps[start + 1 : stop].max(initial=0)
-            if stop > start + 1 and (width > WIDEST or inner >= GAP):
+            if stop > start + 1 and (width > WIDEST * (1.3 if spaced else 1) or inner >= GAP):
                 break
             size, sides = np.log(max(width, 0.2)), sorted(gaps[[start, stop]])
             measures = [max(size, 0) ** 2, min(tall, 1), size**2, *sides, inner, cuts[start] + cuts[stop]]
             odds = float(SHAPE_WEIGHTS @ measures)
-            if sides[0] >= GAP:
+            if sides[0] >= GAP and (spaced or width < 1):
                 odds = max(odds, ISOLATED)
             yield Candidate(start, stop, pixels, min(len(pixels) / ink, 1), odds)
 
@@ -114,4 +123,9 @@ def _best_path(candidates: list[Candidate]) -> list[Candidate]:
         total, path = best[one.start]
         if one.stop not in best or total + max(one.odds, lone) > best[one.stop][0]:
             best[one.stop] = total + max(one.odds, lone), [*path, one]
-    return best[max(best)][1]
+    path = best[max(best)][1]
+    orphans = [one for one in path if one.odds < LONE[0] and one.ink > ORPHAN]
+    for one in path:
+        if any(one.start == orphan.stop or one.stop == orphan.start for orphan in orphans):
+            one.odds -= BESIDE_ORPHAN
+    return path

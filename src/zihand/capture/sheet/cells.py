@@ -16,7 +16,9 @@ from zihand.script.shapes import plain_strokes
 
 SHARPEN = 1.6  # how much of what the photo's blur took from the strokes is put back
 FAINTEST = 0.11  # the darkness of the lightest pencil; paper's grain and print from its back stay below
+ABOVE_NOISE = 4.5  # deviations of a dim photo's noise that ink stands above
 FAINTER = 0.3  # a cell with less than this share of the page's usual darkness holds only a smudge
+MARK = 1.8  # how much darker than all these a mark must be, since any speck would pass for a full stop
 EDGE = 0.36  # the share of a cell's darkness down to which a stroke is followed
 SHARED = 0.25  # a blot that has more than this share in each of two cells is two characters that touch
 REACH = 6.0  # millimetres that a stroke may run on beyond its cell
@@ -28,16 +30,15 @@ def cells_of(darkness: Floats, chars: dict[int, str], blur: float, source: str) 
     """`chars` are the labels by cell, and `blur` the photo's, in millimetres."""
     darkness = _without_print(darkness, chars, blur)
     darkness += SHARPEN * min(blur / 0.2, 1) ** 2 * (darkness - cv2.GaussianBlur(darkness, (0, 0), blur * RESOLUTION))
-    levels = {index: _level(darkness[_window(layout.cell(index), 0)]) for index in chars}
-    usual = float(np.median([level for level in levels.values() if level > FAINTEST] or [1]))
-    written = [index for index, level in levels.items() if level > max(FAINTEST, FAINTER * usual)]
+    levels = _written(darkness, chars)
+    usual = float(np.median(list(levels.values()) or [1]))
 
     # Each cell is measured against its own ink, as a page may have several pens, and a photo a glare.
     scale, owners = np.full_like(darkness, usual), np.full(darkness.shape, layout.ROWS * layout.COLUMNS, np.uint8)
     for index in chars:
         x, y, side, _ = layout.cell(index)
         tile = _window(Box(*((x, y) - (layout.PITCH - side) / 2), *layout.PITCH), 0)
-        owners[tile], scale[tile] = index, levels[index] if index in written else usual
+        owners[tile], scale[tile] = index, levels.get(index, usual)
     darkness /= scale
     count, blots = cv2.connectedComponents((darkness > EDGE).view(np.uint8))
     inked = blots > 0
@@ -46,16 +47,27 @@ def cells_of(darkness: Floats, chars: dict[int, str], blur: float, source: str) 
     shares[:, -1] = 0  # the margins own nothing
     shares /= np.maximum(shares.sum(1, keepdims=True), 1)
 
-    for index in written:
+    for index in levels:
         box = layout.cell(index)
         window, near = _window(box, REACH), _window(box, NEAR)
         strong = np.unique(blots[near][darkness[near] > 2 * EDGE])
         if (own := _own_ink(blots[window], owners[window] == index, shares, index, strong)).any():
             image, x, y = cut_out(darkness[window], own)
-            if max(image.shape) > 0.2 * box.width * RESOLUTION or not is_hanzi(chars[index]):  # not just a speck
+            if max(image.shape) > 0.3 * box.width * RESOLUTION or not is_hanzi(chars[index]):  # not just a speck
                 row, column = divmod(index, layout.COLUMNS)
                 frame = Frame(REACH * RESOLUTION - x, REACH * RESOLUTION - y, box.width * RESOLUTION)
                 yield Sample(chars[index], image, frame, f"{source}, row {row + 1}, cell {column + 1}")
+
+
+def _written(darkness: Floats, chars: dict[int, str]) -> dict[int, float]:
+    """The darkness of the ink in each cell that has any."""
+    levels, strictness = {}, {index: 1 if is_hanzi(char) else MARK for index, char in chars.items()}
+    for index in chars:
+        inside = darkness[_window(layout.cell(index), 0)]
+        if (level := _level(inside)) > strictness[index] * max(FAINTEST, ABOVE_NOISE * _noise(inside)):
+            levels[index] = level
+    usual = np.median(list(levels.values()) or [1])
+    return {index: level for index, level in levels.items() if level > strictness[index] * FAINTER * usual}
 
 
 def _own_ink(blots: Ints, in_tile: Mask, shares: Floats, index: int, strong: Ints) -> Mask:
@@ -71,6 +83,12 @@ def _level(darkness: Floats) -> float:
     return float(np.percentile(darkness[soft >= soft.max() - abs(soft.max()) / 2], 70))
 
 
+def _noise(darkness: Floats) -> float:
+    """The deviation of the paper, from its lighter half, where there is no ink."""
+    low, middle = np.percentile(darkness[::2, ::2], (6, 45))
+    return float(middle - low) / 1.4
+
+
 def _without_print(darkness: Floats, chars: dict[int, str], blur: float) -> Floats:
     """Prompts and dots are blanked. Along a guide, only what runs on in some direction for longer than a dot stays."""
     length = round((2 * layout.GUIDE_DOT + 2 * blur + 0.25) * RESOLUTION) | 1
@@ -80,10 +98,13 @@ def _without_print(darkness: Floats, chars: dict[int, str], blur: float) -> Floa
     for index, char in chars.items():
         window = _window(layout.cell(index), 2)
         opened[window] = np.max([cv2.morphologyEx(darkness[window], cv2.MORPH_OPEN, line) for line in lines], 0)
-        for guide in layout.guides(index, char):
-            darkness[_window(guide, SLACK + blur)] = opened[_window(guide, SLACK + blur)]
+        bands = [_window(guide, SLACK + 1.5 * blur) for guide in layout.guides(index, char)]
+        # Blur melts the dots into a faint line. The top and bottom guides, which few strokes touch, show how faint.
+        faint = np.percentile([opened[band].max(0) for band in (bands[0], bands[-3])], 70)
+        for band in bands:
+            darkness[band] = opened[band] - faint * np.clip(2 - opened[band] / (2 * faint + 1e-3), 0, 1)
         prompt = layout.prompt(index)
-        darkness[_window(prompt if plain_strokes(char) else prompt._replace(width=layout.CELL), blur)] = 0
+        darkness[_window(prompt if plain_strokes(char) else prompt._replace(width=layout.CELL), blur + 0.2)] = 0
     for x, y in (layout.DOTS.reshape(-1, 2) + MARGIN) * RESOLUTION:
         cv2.circle(darkness, (round(x), round(y)), round((layout.DOT + SLACK + 1.5 * blur) * RESOLUTION), 0, cv2.FILLED)
     darkness[: round((layout.GRID_TOP - 3 + MARGIN) * RESOLUTION)] = 0

@@ -80,8 +80,10 @@ def _cell(canvas: Canvas, index: int, char: str) -> None:
         canvas.line(x, y, x + width, y + height)
     canvas.setDash([])
     x, y, side, _ = layout.prompt(index)
-    if plain_strokes(char):
-        _stroked(canvas, char, x + (0 if is_wide(char) else side * (1 - symbols()[char].advance) / 2), y, side)
+    if char in symbols() and not is_wide(char):  # raised, so that a tail stays in the box
+        _stroked(canvas, char, x + side * (1 - symbols()[char].advance) / 2, y - 0.09 * side, side)
+    elif plain_strokes(char):
+        _stroked(canvas, char, x, y, side)
     else:
         _text(canvas, char, x, y + 0.86 * side, side * 0.95, SYSTEM_FONT)
         _text(canvas, f"U+{ord(char):04X}", x + side + 0.3, y + 0.86 * side, 2)

@@ -1,0 +1,1 @@
+"""Made-up pages and photos of them, for the example, the tests and the benchmarks."""
