@@ -82,6 +82,7 @@ def test_each_cell_gives_its_own_ink_and_no_guide(filled, tmp_path, pen, two_ton
     entries = hand.load(report.hand)
     assert "".join(entry.char for entry in entries) == CHARS
     assert len(report.added) >= len(CHARS) - 1
+    assert bool(report.advice) == (shot == WORST)
     assert np.median([overlap(one.sample.ink < 128, example_image(one.char) < 128) for one in entries]) > least
 
 

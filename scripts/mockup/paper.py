@@ -93,7 +93,7 @@ def written_page(
     paper: "plain", "ruled" or "squared". gap: between characters, in their sizes.
     """
     page = np.full((297 * SCALE, 210 * SCALE, 3), 245, np.float32)
-    length, breadth = (297, 210) if vertical else (210, 297)
+    length, breadth = (297.0, 210.0) if vertical else (210.0, 297.0)
     pitch = size * (1.35 if paper == "squared" else 1.5)
     colour = [(150, 175, 220), (215, 130, 130), (70, 70, 70)][rng.integers(3)]
     for across, limit, turned in ((breadth, length, vertical), (length, breadth, not vertical)):

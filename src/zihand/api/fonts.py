@@ -6,7 +6,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from zihand.api.hands import Doubtful, gathered, shown_doubtful
+from zihand.api.hands import Doubtful, gathered, parted, shown_doubtful
 from zihand.api.inputs import Inputs, nothing_usable
 from zihand.engines import Engine, Lesson
 from zihand.engines.parts import PartsEngine
@@ -38,6 +38,7 @@ class FontReport:
     written: str  # those that appear as the user wrote them
     left_out: str  # those asked for that have no reference strokes and were not written
     skipped: tuple[Skipped, ...]
+    advice: tuple[str, ...]
     suggestions: str  # the characters that would improve the font most, best first
     doubtful: tuple[Doubtful, ...]
     picture: Path | None  # of the doubtful
@@ -108,7 +109,7 @@ def make_font(
         "".join(chars),
         written,
         left_out,
-        tuple(skipped),
+        *parted(skipped),
         suggestions,
         doubtful,
         picture,

@@ -18,7 +18,7 @@ from zihand.formats import hand, images
 from zihand.formats.folders import File
 from zihand.formats.hand import Entry, merged
 from zihand.formats.labels import name_for
-from zihand.formats.samples import Skipped
+from zihand.formats.samples import Advice, Skipped
 from zihand.ink.picture import picture_of
 from zihand.output.doubtful import doubtful_picture
 from zihand.progress import Progress
@@ -44,6 +44,7 @@ class HandReport:
     doubtful: tuple[Doubtful, ...]
     picture: Path | None  # of the doubtful
     skipped: tuple[Skipped, ...]
+    advice: tuple[str, ...]
 
 
 def collect(
@@ -82,7 +83,7 @@ def collect(
     in_use = [entry for entry in entries if not entry.doubt]
     added = "".join(entry.char for entry in in_use if (entry.digest, entry.char) not in used)
     chars = "".join(entry.char for entry in in_use)
-    return HandReport(path, added, chars, doubtful, next(iter(files)) if doubtful else None, tuple(skipped))
+    return HandReport(path, added, chars, doubtful, next(iter(files)) if doubtful else None, *parted(skipped))
 
 
 def export(source: PathName, folder: PathName) -> tuple[Path, ...]:
@@ -124,6 +125,12 @@ def shown_doubtful(entries: Iterable[Entry], output: Path) -> tuple[tuple[Doubtf
     doubtful = tuple(Doubtful(entry.char, entry.sample.source, entry.doubt or "") for entry in aside)
     outdated = path.is_file() and images.is_report(path.read_bytes())
     return doubtful, {path: doubtful_picture(aside)} if aside or outdated else {}
+
+
+def parted(reports: list[Skipped]) -> tuple[tuple[Skipped, ...], tuple[str, ...]]:
+    """What was skipped, and the advice on what was not."""
+    advice = [report for report in reports if isinstance(report, Advice)]
+    return tuple(report for report in reports if report not in advice), tuple(map(str, advice))
 
 
 def _is_free(path: Path, data: bytes) -> bool:

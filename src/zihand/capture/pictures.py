@@ -11,7 +11,7 @@ from zihand.capture.sheet.reading import RETAKE, read_sheets
 from zihand.errors import InputError
 from zihand.formats.hand import Entry
 from zihand.formats.images import as_character
-from zihand.formats.samples import Report, Skipped
+from zihand.formats.samples import Advice, Report, Skipped
 from zihand.ink.sample import Sample
 from zihand.recognition.opinion import Opinion
 from zihand.script.charsets import is_hanzi
@@ -33,11 +33,17 @@ def read_picture(
         yield whole
         return
     sheets = list(read_sheets(np.asarray(picture.convert("L")), source))
-    for samples, hidden in sheets:
+    for samples, hidden, blurred in sheets:
         if hidden:
             report(Skipped(source, f"the cells of {hidden} are covered or cut off. {RETAKE}"))
         elif not samples:
             report(Skipped(source, "it is a zihand sheet with nothing written on it"))
+        elif blurred:
+            report(
+                Advice(
+                    source, "it is small or blurred. A sharper photo, not shrunk by a messenger, makes a cleaner font"
+                )
+            )
         yield samples
     if sheets:
         return

@@ -51,7 +51,7 @@ def font(
 
 def _summarise(report: "zihand.FontReport", included: str) -> None:
     """What was skipped, what was made, how to install it and how to improve it."""
-    show.skipped(report.skipped)
+    show.skipped(report.skipped, report.advice)
     show.doubtful(report.doubtful, report.picture)
     if report.left_out:
         # Those that the user named come first, as the rest may be a long list.

@@ -57,7 +57,7 @@ def collect(
     with show.errors_in_one_line(), show.progress_bar() as progress:
         vouched = accept_all or "".join(accept or [])
         report = zihand.collect(inputs, output, transcript=transcript, accept=vouched, progress=progress)
-    show.skipped(report.skipped)
+    show.skipped(report.skipped, report.advice)
     show.doubtful(report.doubtful, report.picture)
     held = f"{show.counted(len(report.characters), 'sample')} of {show.counted(len({*report.characters}), 'character')}"
     typer.echo(f"Added {len(report.added):,} to {report.hand}, which has {held}.")

@@ -56,11 +56,13 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
-def skipped(inputs: Sequence["Skipped"]) -> None:
+def skipped(inputs: Sequence["Skipped"], advice: Sequence[str] = ()) -> None:
     for one in inputs[:MOST_LISTED]:
         warn(f"skipped {one}")
     if len(inputs) > MOST_LISTED:
         warn(f"skipped {len(inputs) - MOST_LISTED:,} more")
+    for line in advice:
+        warn(line)
 
 
 def doubtful(samples: Sequence["Doubtful"], picture: Path | None) -> None:

@@ -23,6 +23,10 @@ class Skipped(NamedTuple):
         return f"{self.source}: {self.cause}"
 
 
+class Advice(Skipped):
+    """An input that was used, and how it could be better."""
+
+
 Report = Callable[[Skipped], None]
 
 

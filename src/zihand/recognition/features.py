@@ -51,7 +51,7 @@ def _online(points: Floats, strokes: Ints, traces: Ints, pen_up: float, gaussian
     for t in range(len(traces) - 1):
         offset = strokes[traces[t]]
         line = in_unit_box(points[offset : strokes[traces[t + 1]]])
-        room = len(line) + traces[t + 1] - traces[t]
+        room = len(line) + traces[t + 1] - traces[t] + int(2 / STEP)
         for i in range(1, len(line)):
             room += int((abs(line[i, 0] - line[i - 1, 0]) + abs(line[i, 1] - line[i - 1, 1])) / STEP)
         ends, ink, weights = np.empty((2 * room, 2)), np.empty((room, 3)), np.empty(room)
@@ -67,7 +67,8 @@ def _online(points: Floats, strokes: Ints, traces: Ints, pen_up: float, gaussian
                         line[i, 1] - line[i - 1, 1],
                     )
                 else:  # a stroke of no length is a dot, and dots slant down to the right
-                    x, y, dx, dy = line[first, 0], line[first, 1], 0.02 * (inked == before), 0.025 * (inked == before)
+                    size = (0.025 if length(line) else 1.0) * (inked == before)
+                    x, y, dx, dy = line[first, 0], line[first, 1], 0.8 * size, size
                 distance = math.sqrt(dx * dx + dy * dy)
                 pieces = math.ceil(distance / STEP - 1e-6)
                 for k in range(pieces):

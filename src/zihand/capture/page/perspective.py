@@ -17,7 +17,7 @@ def square_on(photo: Bitmap, grey: Bitmap) -> Bitmap:
     scale = SMALL / max(grey.shape)
     small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     paper, size = paper_of(small, SMALL / 25), np.array(grey.shape[::-1])
-    for level in np.geomspace(*np.percentile(paper, (3, 90)), 12)[1:-1]:
+    for level in np.geomspace(np.percentile(paper, 3), np.percentile(paper, 90), 12)[1:-1]:
         corners = _corners((paper > level).view(np.uint8))
         if corners is not None and (aspect := _aspect((corners / scale - size / 2) / size.max())):
             return _warped(photo, corners / scale, aspect)

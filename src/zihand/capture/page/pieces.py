@@ -67,7 +67,7 @@ def _cut_up(piece: Piece, size: float) -> list[Piece]:
     thin = np.flatnonzero(
         (profile == minimum_filter1d(profile, round(1.5 * STEP * size))) & (profile <= np.median(profile))
     )
-    edges = [0, *(at for at in thin if STEP * size < at < len(profile) - STEP * size), len(profile)]
+    edges = [0, *(int(at) for at in thin if STEP * size < at < len(profile) - STEP * size), len(profile)]
     parts = [piece.pixels[(x >= start) & (x < stop)] for start, stop in pairwise(edges)]
     return [Piece.of(part, part is not parts[-1]) for part in parts if len(part)]
 

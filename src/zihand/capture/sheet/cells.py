@@ -14,12 +14,13 @@ from zihand.numeric import Floats, Ints, Mask
 from zihand.script.charsets import is_hanzi
 from zihand.script.shapes import plain_strokes
 
-SHARPEN = 1.6  # how much of what the photo's blur took from the strokes is put back
+SHARPEN = 1.0  # how much of what the photo's blur took from the strokes is put back
 FAINTEST = 0.11  # the darkness of the lightest pencil; paper's grain and print from its back stay below
 ABOVE_NOISE = 4.5  # deviations of a dim photo's noise that ink stands above
 FAINTER = 0.3  # a cell with less than this share of the page's usual darkness holds only a smudge
 MARK = 1.8  # how much darker than all these a mark must be, since any speck would pass for a full stop
-EDGE = 0.36  # the share of a cell's darkness down to which a stroke is followed
+EDGE, CORE = 0.28, 0.65  # shares of a cell's darkness: down to which a stroke is followed, and that it must reach
+APART, CRUMB = 2.0, 0.04  # ink this many millimetres from the rest, and under this share of it, is dirt
 SHARED = 0.25  # a blot that has more than this share in each of two cells is two characters that touch
 REACH = 6.0  # millimetres that a stroke may run on beyond its cell
 NEAR = 1.0  # millimetres beyond its cell within which a separate stroke must come
@@ -50,9 +51,9 @@ def cells_of(darkness: Floats, chars: dict[int, str], blur: float, source: str) 
     for index in levels:
         box = layout.cell(index)
         window, near = _window(box, REACH), _window(box, NEAR)
-        strong = np.unique(blots[near][darkness[near] > 2 * EDGE])
+        strong = np.unique(blots[near][darkness[near] > CORE])
         if (own := _own_ink(blots[window], owners[window] == index, shares, index, strong)).any():
-            image, x, y = cut_out(darkness[window], own)
+            image, x, y = cut_out(darkness[window], _without_dirt(own))
             if max(image.shape) > 0.3 * box.width * RESOLUTION or not is_hanzi(chars[index]):  # not just a speck
                 row, column = divmod(index, layout.COLUMNS)
                 frame = Frame(REACH * RESOLUTION - x, REACH * RESOLUTION - y, box.width * RESOLUTION)
@@ -75,6 +76,14 @@ def _own_ink(blots: Ints, in_tile: Mask, shares: Floats, index: int, strong: Int
     mine = strong[shares[strong, index] > SHARED]
     shared = (shares[mine] > SHARED).sum(1) > 1
     return np.isin(blots, mine[~shared]) | (np.isin(blots, mine[shared]) & in_tile)
+
+
+def _without_dirt(own: Mask) -> Mask:
+    _, clusters = cv2.connectedComponents(
+        cv2.dilate(own.view(np.uint8), np.ones((round(APART * RESOLUTION),) * 2, np.uint8))
+    )
+    inks = np.bincount(clusters[own], minlength=clusters.max() + 1)
+    return own & (inks >= CRUMB * inks.max())[clusters]
 
 
 def _level(darkness: Floats) -> float:

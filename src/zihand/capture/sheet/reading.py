@@ -16,6 +16,7 @@ from zihand.numeric import Bitmap, Floats
 
 SMALLEST = 400  # pixels on the longer side of anything that could be a readable sheet
 MOST_BLUR = 0.42  # millimetres of deviation; beyond it, neighbouring strokes run together
+MUCH_BLUR = 0.21  # and beyond this they come out ragged and too heavy
 BLURS = np.arange(0.05, 0.7, 0.025)
 RETAKE = "Lay the page flat, and photograph all of it from above, close and in focus"
 
@@ -23,6 +24,7 @@ RETAKE = "Lay the page flat, and photograph all of it from above, close and in f
 class Sheet(NamedTuple):
     samples: list[Sample]
     hidden: str  # the characters whose cells are covered, or outside the photo
+    blurred: bool
 
 
 def read_sheets(photo: Bitmap, source: str) -> Iterator[Sheet]:
@@ -49,7 +51,7 @@ def _read(photo: Bitmap, tags: dict[int, Floats], source: str) -> Sheet:
         raise InputError(f"it is a zihand sheet, but too blurred or too small to show the strokes. {RETAKE}")
     shown = {index: char for index, char in enumerate(chars) if _shows(index, flat, photo)}
     hidden = "".join(char for index, char in enumerate(chars) if index not in shown)
-    return Sheet(list(cells_of(flat.darkness, shown, blur, source)), hidden)
+    return Sheet(list(cells_of(flat.darkness, shown, blur, source)), hidden, blur > MUCH_BLUR)
 
 
 def _characters(darkness: Floats) -> str | None:
