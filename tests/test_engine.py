@@ -96,12 +96,12 @@ def test_one_stroke_is_enough_to_draw_anything():
         assert 0.5 < np.ptp(points, axis=0).max() < 1.05
 
 
-def test_a_character_without_reference_strokes_must_be_written(taught):
+def test_a_character_with_no_form_must_be_written(taught):
     engine, image = taught(), drawn([line * (0.5, 1) + (shift, 0) for shift in (0, 0.45) for line in printed("月")])
-    assert not engine.can_draw("玥")
+    assert not engine.can_draw("\U00031350")
     with pytest.raises(InputError, match="no reference strokes"):
-        engine.draw("玥")
-    glyph = with_written(engine, "玥", image)
+        engine.draw("\U00031350")
+    glyph = with_written(engine, "\U00031350", image)
     assert glyph.advance == 1
     assert overlap(filled(glyph.contours), image < 128) > 0.8
 

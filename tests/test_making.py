@@ -8,11 +8,13 @@ import shutil
 import numpy as np
 import ots
 import pytest
+import uharfbuzz
 from fontTools.ttLib import TTFont
 from inks import EXAMPLE, PHOTOS, drawn, example_sample, pot_record, printed
 from PIL import Image
 
 import zihand
+from zihand.api.fonts import FREQUENT
 from zihand.files import write_atomically
 from zihand.formats.hand import MOST_SAMPLES
 from zihand.script.charsets import Charset, characters
@@ -34,8 +36,8 @@ def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path):
         stages[stage] = done, total
 
     samples = zihand.collect(PHOTOS, tmp_path / "me.hand").hand
-    report = zihand.make_font(samples, tmp_path / "new/me.woff2", charset="gb2312-1", progress=progress)
-    assert stages["Drawing glyphs"] == (len(report.characters),) * 2
+    report = zihand.make_font(samples, tmp_path / "new/me.woff2", charset="gb2312-1", variants=3, progress=progress)
+    assert stages["Drawing glyphs"] == (len(report.characters) + 2 * FREQUENT,) * 2
     assert set(report.characters) & set(characters(Charset.GB2312)) == set(characters(Charset.GB2312_1))
     web, desktop = TTFont(report.font), TTFont(example_font[1])
     assert web.flavor == "woff2"
@@ -43,6 +45,24 @@ def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path):
     for char in report.characters[::7]:
         one, other = (font["glyf"][font.getBestCmap()[ord(char)]] for font in (web, desktop))
         assert one.getCoordinates(None)[:2] == other.getCoordinates(None)[:2]
+
+    web.flavor = None
+    web.save(tmp_path / "unpacked.ttf")
+    text = uharfbuzz.Buffer()
+    text.add_str("天天天天")
+    text.guess_segment_properties()
+    uharfbuzz.shape(uharfbuzz.Font(uharfbuzz.Face((tmp_path / "unpacked.ttf").read_bytes())), text)
+    shapes = [tuple(web["glyf"][web.getGlyphName(one.codepoint)].coordinates) for one in text.glyph_infos]
+    assert (len(set(shapes)), shapes[3]) == (3, shapes[0])
+
+
+def test_the_proof_page_shows_every_composed_hanzi_and_what_to_write(example_font):
+    result, path = example_font
+    page = path.with_name("me-proof.html").read_text("utf-8")
+    assert 'url("./me.ttf")' in page
+    assert f"--chars {result.stdout.split()[-1]}<" in page
+    assert 6763 - 200 <= len(set(re.findall("<b>(.)</b>", page))) < 6763 - 190
+    assert page.count("←") > 6763
 
 
 def test_the_list_is_hanzi_and_nothing_else_on_any_console(run):
@@ -58,18 +78,18 @@ def test_bad_files_are_named_and_the_rest_go_on(run, tmp_path):
     Image.new("L", (80, 80), 255).save(tmp_path / "空.png")
     (tmp_path / "坏.jpg").write_text("not a picture")
     result = run(
-        "font", tmp_path, "-o", tmp_path / "me.ttf", "--charset", "gb2312-1", "--include", "玥 珺龍", "--accept", "珺"
+        "font", tmp_path, "-o", tmp_path / "me.ttf", "--charset", "gb2312-1", "--include", "玥 珺龍あ", "--accept", "珺"
     )
     assert result.returncode == 0
     for said in (
         "[red]scan.png: it is not an image",
         "空.png: it is blank",
         "坏.jpg: it is not an image",
-        "need): 玥\n",
+        "need): あ\n",
     ):
         assert said in result.stderr
     cmap = TTFont(tmp_path / "me.ttf").getBestCmap()
-    assert [ord(char) in cmap for char in "玥珺龍空"] == [False, True, True, True]
+    assert [ord(char) in cmap for char in "あ玥珺龍空"] == [False, True, True, True, True]
 
 
 def test_traditional_pen_traces_get_big5_as_well(tmp_path):
@@ -79,8 +99,7 @@ def test_traditional_pen_traces_get_big5_as_well(tmp_path):
     )
     (tmp_path / "w.pot").write_bytes(b"".join(records))
     report = zihand.make_font(tmp_path / "w.pot", tmp_path / "w.ttf")
-    assert set(characters(Charset.GB2312) + characters(Charset.BIG5)) - set(report.characters) == set(report.left_out)
-    assert len(report.left_out) == 296
+    assert set(characters(Charset.GB2312) + characters(Charset.BIG5)) <= set(report.characters)
     assert TTFont(report.font)["OS/2"].ulCodePageRange1 == 1 | 1 << 18 | 1 << 20
 
 
@@ -94,6 +113,7 @@ def test_traditional_pen_traces_get_big5_as_well(tmp_path):
         ([EXAMPLE, "-o", "me.otf"], "must end in .ttf or .woff2"),
         ([EXAMPLE, "-o", "me.ttf/inner.ttf"], "not a folder"),
         ([EXAMPLE, "-o", "me.ttf", "--name", "长" * 40], "31 characters"),
+        ([EXAMPLE, "-o", "me.ttf", "--neatness", "nan"], "from 0 to 1"),
     ],
 )
 def test_a_hopeless_run_is_one_line_and_harms_nothing(run, tmp_path, arguments, said):

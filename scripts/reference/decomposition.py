@@ -5,16 +5,8 @@ A line such as `想:d(相,心)` names the components and how they lie, but not w
 
 import re
 from pathlib import Path
-from typing import NamedTuple
 
-
-class Split(NamedTuple):
-    """`layout` is "a" (across), "d" (down), "s" (the first surrounds the second) or "w" (they interlock)."""
-
-    layout: str
-    first: str
-    second: str
-
+from zihand.script.assembly import VARIANT, Split
 
 # A repeated component, as (how the two halves lie, the first half, the second). "" is the component alone.
 REPEATS = {
@@ -32,9 +24,8 @@ REPEATS = {
 
 
 def read_splits(path: Path) -> dict[str, Split]:
-    """Each component's split, by its name."""
+    """Each component's split, by its name. One that is another with some change has the layout `VARIANT`."""
     splits: dict[str, Split] = {}
-    variants: dict[str, str] = {}
 
     def repeated(code: str, component: str) -> str:
         if code in ("ra", "rd"):
@@ -47,11 +38,19 @@ def read_splits(path: Path) -> dict[str, Split]:
             layout, first, second = REPEATS[code]
             splits[name] = Split(layout, repeated(first, listed), repeated(second, listed))
         elif len(components) == 1:
-            variants[name] = listed
+            splits[name] = Split(VARIANT, listed, "")
         else:
             layout = code[0] if code[0] in "ads" else "w"
             for i, component in enumerate(components[:-1]):
                 rest = "+".join(components[i + 1 :])
                 splits[name] = Split(layout, component, rest)
                 name = rest
-    return splits | {name: splits[base] for name, base in variants.items() if base in splits}
+    return splits
+
+
+def without_variants(splits: dict[str, Split]) -> dict[str, Split]:
+    """The splits in two, with each variant split as the component that it varies is."""
+    true = {name: split for name, split in splits.items() if split.layout != VARIANT}
+    return true | {
+        name: true[split.first] for name, split in splits.items() if name not in true and split.first in true
+    }

@@ -13,9 +13,9 @@ from itertools import combinations
 
 import numpy as np
 
-from reference.decomposition import Split
 from zihand.ink.curves import box
 from zihand.numeric import Floats
+from zihand.script.assembly import Split
 from zihand.script.reference import Character, Part
 
 Strokes = tuple[int, ...]

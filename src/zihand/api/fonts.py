@@ -1,7 +1,9 @@
 """Making a font: files → samples → a hand → glyphs → a font."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
+from heapq import nlargest
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -13,18 +15,23 @@ from zihand.engines.parts import PartsEngine
 from zihand.errors import InputError, OutputError
 from zihand.files import check_writable, write_atomically
 from zihand.formats.samples import Skipped
+from zihand.ink.glyph import Glyph, Proof, Way
 from zihand.ink.sample import Sample
 from zihand.output.font_file import truetype
 from zihand.output.names import check_family
 from zihand.output.preview import preview
+from zihand.output.proof import proof_page
 from zihand.output.woff2 import as_woff2
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 from zihand.script.charsets import Charset, characters, is_hanzi, is_traditional
 from zihand.script.choice import choose
+from zihand.script.reference import reference
 from zihand.script.symbols import symbols
 
 SUGGESTIONS = 20
+FREQUENT = 600  # hanzi that get variants: about four fifths of running text
+RANGES = {"neatness": (0, 1), "weight": (0.5, 2), "variants": (1, 8)}
 
 
 @dataclass(frozen=True)
@@ -33,10 +40,12 @@ class FontReport:
 
     font: Path
     preview: Path
+    proof: Path
     name: str
     characters: str  # all that the font has
     written: str  # those that appear as the user wrote them
-    left_out: str  # those asked for that have no reference strokes and were not written
+    plain: str  # those that passed proofreading only as plain strokes in the writer's manner
+    left_out: str  # those asked for that were not written and cannot be composed
     skipped: tuple[Skipped, ...]
     advice: tuple[str, ...]
     suggestions: str  # the characters that would improve the font most, best first
@@ -52,11 +61,14 @@ def make_font(
     charset: str | None = None,
     include: str = "",
     seed: int = 0,
+    neatness: float = 0.0,
+    weight: float = 1.0,
+    variants: int = 1,
     transcript: str | os.PathLike[str] | None = None,
     accept: str | bool = "",
     progress: Progress | None = None,
 ) -> FontReport:
-    """Make a complete font from samples of one person's handwriting, and a preview picture beside it.
+    """Make a complete font from samples of one person's handwriting, with a preview and a proof page beside it.
 
     inputs, transcript, accept: as for `collect`.
     output: a `.ttf` or `.woff2` file. It is replaced only once the new font is whole.
@@ -64,6 +76,9 @@ def make_font(
     charset: "gb2312", "gb2312-1", "big5" or "all". By default GB2312, and Big5 too for traditional samples.
     include: further characters to put in the font.
     seed: picks among equally good ways to compose a character.
+    neatness: of composed characters, from 0, the writer's full cursive, to 1, a tidy version of their hand.
+    weight: of the strokes, from 0.5 to 2 times the writer's own.
+    variants: how many versions of each frequent hanzi take turns in running text, from 1 to 8.
 
     Raises `InputError` if no sample is usable, and `OutputError` if the font cannot be made as asked.
     """
@@ -74,9 +89,11 @@ def make_font(
         raise OutputError(f"there is no charset {charset!r}; choose from {', '.join(Charset)}")
     preview_path = font_path.with_name(f"{font_path.stem}-preview.png")
     family = font_path.stem if name is None else name
+    proof_path = font_path.with_name(f"{font_path.stem}-proof.html")
+    check_ranges(neatness=neatness, weight=weight, variants=variants)
     check_family(family)
-    check_writable(font_path)
-    check_writable(preview_path)
+    for path in (font_path, preview_path, proof_path):
+        check_writable(path)
 
     skipped: list[Skipped] = []
     entries = gathered(inputs, transcript, accept, skipped, progress)
@@ -85,7 +102,7 @@ def make_font(
     if not any(is_hanzi(sample.label or "") for sample in samples):
         aside = [Skipped(one.source, f"it is not surely {one.label}: {one.cause}") for one in doubtful]
         raise nothing_usable("samples of hanzi", skipped + aside)
-    engine = PartsEngine(seed)
+    engine = PartsEngine(seed, neatness, weight)
     # The matrices are small, so BLAS's own threads would only fight ours, and make sums depend on the core count.
     with threadpool_limits(1):
         written = _teach(engine, samples, skipped, progress)
@@ -94,26 +111,47 @@ def make_font(
         has_big5 = Charset.BIG5 in charsets or Charset.ALL in charsets
         asked = {*"".join(map(characters, charsets)), *symbols(), *written, *filter(str.isprintable, include)}
         chars = sorted(filter(engine.can_draw, asked))
-        glyphs = tracked(parallel_map(engine.draw, chars), "Drawing glyphs", len(chars), progress)
-        font = truetype(glyphs, family, has_big5)
+        proofs: dict[str, Proof] = {}
+        font = truetype(_glyphs(engine, chars, variants, proofs, progress), family, has_big5)
 
     picture = next(iter(files)) if doubtful else None
     files[preview_path] = preview(font, set(chars), traditional and has_big5)
     suggestions = choose(SUGGESTIONS, written, traditional)
+    files[proof_path] = proof_page(font_path.name, family, proofs, suggestions)
     write_atomically(files | {font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font})
     left_out = "".join(sorted(asked.difference(chars)))
     return FontReport(
         font_path,
         preview_path,
+        proof_path,
         family,
         "".join(chars),
         written,
+        "".join(char for char, proof in proofs.items() if proof.way == Way.PLAIN),
         left_out,
         *parted(skipped),
         suggestions,
         doubtful,
         picture,
     )
+
+
+def check_ranges(**options: float) -> None:
+    for name, value in options.items():
+        if not RANGES[name][0] <= value <= RANGES[name][1]:
+            raise OutputError(f"{name} must be from {RANGES[name][0]} to {RANGES[name][1]}, not {value}")
+
+
+def _glyphs(
+    engine: Engine[Lesson], chars: list[str], variants: int, proofs: dict[str, Proof], progress: Progress | None
+) -> Iterator[Glyph]:
+    """Every glyph of the font. `proofs` is filled in as they pass."""
+    frequent = nlargest(FREQUENT, (char for char in chars if char in reference()), key=reference().frequency)
+    wanted = [*((char, 0) for char in chars), *((char, variant) for char in frequent for variant in range(1, variants))]
+    for glyph in tracked(parallel_map(lambda one: engine.draw(*one), wanted), "Drawing glyphs", len(wanted), progress):
+        if glyph.proof and not glyph.variant:
+            proofs[glyph.char] = glyph.proof
+        yield glyph
 
 
 def _teach(engine: Engine[Lesson], samples: list[Sample], skipped: list[Skipped], progress: Progress | None) -> str:

@@ -28,11 +28,14 @@ def font(
     ] = None,
     include: Annotated[list[str] | None, typer.Option(help="Further characters to draw.", metavar="字…")] = None,
     seed: Annotated[int, typer.Option(help="Picks among equally good ways to compose a character.")] = 0,
+    neatness: Annotated[float, typer.Option(help="From 0, your full cursive, to 1, a tidy version of your hand.")] = 0,
+    weight: Annotated[float, typer.Option(help="Of the strokes, from 0.5 to 2 times your own.")] = 1,
+    variants: Annotated[int, typer.Option(help="Versions of each frequent hanzi, which take turns: 1 to 8.")] = 1,
     transcript: Transcript = None,
     accept: Accept = None,
     accept_all: AcceptAll = False,
 ) -> None:
-    """Make a font from samples of your handwriting, with a preview picture beside it."""
+    """Make a font from samples of your handwriting, with a preview and a proof page beside it."""
     with show.errors_in_one_line(), show.progress_bar() as progress:
         further = "".join(include or [])
         report = zihand.make_font(
@@ -42,6 +45,9 @@ def font(
             charset=charset,
             include=further,
             seed=seed,
+            neatness=neatness,
+            weight=weight,
+            variants=variants,
             transcript=transcript,
             accept=accept_all or "".join(accept or []),
             progress=progress,
@@ -56,11 +62,13 @@ def _summarise(report: "zihand.FontReport", included: str) -> None:
     if report.left_out:
         # Those that the user named come first, as the rest may be a long list.
         chars = "".join(sorted(report.left_out, key=lambda char: char not in included))
-        show.warn(f"left out {len(chars)} with no reference strokes (write any that you need): {chars}")
+        show.warn(f"left out {len(chars)} that cannot be composed (write any that you need): {chars}")
     if len(report.written) < FEW:
         show.warn(f"only {len(report.written)} characters were written; a font needs {FEW} to look like your hand")
     typer.echo(f"Made {report.font}: {len(report.characters):,} characters, {len(report.written):,} as you wrote them.")
     typer.echo(f"Preview: {report.preview}")
+    share = len(report.plain) / len(report.characters)
+    typer.echo(f"Proof: {report.proof}. {len(report.plain):,} ({share:.1%}) passed proofreading only as plain strokes.")
     if report.font.suffix.lower() == ".woff2":
         typer.echo("To use it on a web page, name the file in a CSS @font-face rule. To install a font, make a .ttf.")
     else:

@@ -80,7 +80,8 @@ def encode(entries: list[Entry]) -> bytes:
             record["image"], pixels = f"ink/{entry.digest}.png", pixels + ink.size
             images[record["image"]] = png(Image.fromarray(ink))
         elif isinstance(ink, tuple):
-            record["strokes"] = [stroke.tolist() for stroke in ink]
+            columns = zip(ink, sample.pressures, strict=True) if sample.pressures else zip(ink)
+            record["strokes"] = [np.column_stack(stroke).tolist() for stroke in columns]
         records.append(record | {"source": sample.source, "doubt": entry.doubt, "guessed": entry.guessed})
     file, index = BytesIO(), json.dumps({"zihand_hand": VERSION, "samples": records}).encode()
     with ZipFile(file, "w") as archive:
@@ -108,7 +109,7 @@ def decode(data: bytes) -> list[Entry]:
             if (pixels := pixels + getattr(entries[-1].sample.ink, "size", 0)) > MOST_INK:
                 raise InputError(f"it has more than {MOST_INK:,} pixels of ink")
         return entries
-    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, OSError, RuntimeError) as error:
+    except (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, OSError, RuntimeError) as error:
         raise InputError("it is not a .hand file, or is damaged") from error
 
 
@@ -117,14 +118,14 @@ def _entry(record: dict[str, Any], archive: ZipFile) -> Entry:
     if not label or not np.isfinite(frame).all() or frame.side <= 0:
         raise ValueError
     if "strokes" in record:
-        ink = Sample.from_strokes(label, record["strokes"]).ink
+        sample = Sample.from_strokes(label, record["strokes"], pressure=len(record["strokes"][0][0]) > 2)
     else:
         image = Image.open(BytesIO(archive.read(record["image"])), formats=["PNG"])
         if max(image.size) > 2 * CHARACTER_SIDE:
             raise ValueError
-        ink = np.asarray(image.convert("L"))
+        sample = Sample.from_image(label, np.asarray(image.convert("L")))
     doubt = None if record["doubt"] is None else str(record["doubt"])
-    return Entry(Sample(label, ink, frame, str(record["source"])), doubt, bool(record["guessed"]))
+    return Entry(replace(sample, frame=frame, source=str(record["source"])), doubt, bool(record["guessed"]))
 
 
 def load(path: Path) -> list[Entry]:

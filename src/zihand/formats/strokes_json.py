@@ -1,7 +1,8 @@
 """Pen traces as plain JSON.
 
 A sample is a list of strokes, or `{"strokes": […], "label": "永", "writer": "a"}`. A stroke is a list of points, and
-a point is `[x, y, …]` or `{"x": …, "y": …}`. A file holds a sample, a list of samples, or one after another.
+a point is `[x, y, …]` or `{"x": …, "y": …, "pressure": …}`.
+A file holds a sample, a list of samples, or one after another.
 """
 
 import json
@@ -28,13 +29,18 @@ def read_json(file: File) -> Iterator[Sample]:
         fields = entry if isinstance(entry, dict) else {"strokes": entry}
         with at_place(place := f"sample {number}"):
             try:
-                strokes = [[(p["x"], p["y"]) if isinstance(p, dict) else p for p in line] for line in fields["strokes"]]
+                strokes = [list(map(_point, line)) for line in fields["strokes"]]
+                pressure = all(isinstance(p, dict) and "pressure" in p for line in fields["strokes"] for p in line)
             except (KeyError, TypeError) as error:
                 raise InputError('it has no "strokes" that are lists of points') from error
             label = named if fields.get("label") is None else clean_label(str(fields["label"]))
             writer = str(fields.get("writer", file.folder.name if alone else file.stem))
-            sample = Sample.from_strokes(label, strokes, f"{file.path}, {place}", writer)
+            sample = Sample.from_strokes(label, strokes, f"{file.path}, {place}", writer, pressure=pressure)
         yield replace(sample, document=fields.get("document") is True)
+
+
+def _point(point: Any) -> Any:
+    return (point["x"], point["y"], point.get("pressure", 0)) if isinstance(point, dict) else point
 
 
 def _values(text: str) -> Iterator[Any]:

@@ -1,5 +1,7 @@
 """From a sample to its ink alone: no paper, no dust, and a known number of pixels across."""
 
+from typing import cast
+
 import cv2
 import numpy as np
 
@@ -7,9 +9,11 @@ from zihand.errors import InputError
 from zihand.ink.curves import box, smooth, spaced
 from zihand.ink.field import MARGIN, Field, draw
 from zihand.ink.sample import Features, Sample
+from zihand.ink.traces import Trace
 from zihand.numeric import Bitmap, Floats, Mask
 
 TRACE_PEN = 0.013  # the radius, in cells, given to traces, which record none: a 0.4 mm pen in a 15 mm cell
+LIGHTEST = 0.25  # a pen that barely touches leaves a line as if pressed this much more
 LEAST_CONTRAST = 28  # grey levels between ink and paper; paper grain and scanner noise stay below it
 DUST = 0.7  # a blot smaller than this share of the pen's own dot is dust
 FAINT = 0.3  # a blot that nowhere gets this far from the threshold toward the ink's darkness is a smudge
@@ -21,7 +25,7 @@ def clean_ink(sample: Sample, extent: int) -> Field:
     if isinstance(sample.ink, Features):
         raise InputError("it holds features, not ink")
     if isinstance(sample.ink, tuple):
-        return _drawn([(stroke - (frame.x, frame.y)) / frame.side for stroke in sample.ink if len(stroke)], extent)
+        return draw(*pen_track(sample, extent))
     return _scanned(sample.ink, extent).moved(1 / frame.side, -np.array([frame.x, frame.y]) / frame.side)
 
 
@@ -31,12 +35,23 @@ def pen_radius(ink: Mask) -> float:
     return float(ink.sum() / sum(cv2.arcLength(contour, True) + 3 for contour in contours))
 
 
-def _drawn(trace: list[Floats], extent: int) -> Field:
-    if not trace:
+def pen_track(sample: Sample, extent: int) -> tuple[list[Floats], float]:
+    """A trace's strokes as (x, y, radius) rows in cell units, and the pixel at which they are `extent` across."""
+    frame, trace = sample.frame, cast(Trace, sample.ink)
+    pressures = sample.pressures or [np.zeros(len(stroke)) for stroke in trace]
+    strokes = [
+        np.column_stack([(stroke - (frame.x, frame.y)) / frame.side, pressure])
+        for stroke, pressure in zip(trace, pressures, strict=True)
+        if len(stroke)
+    ]
+    if not strokes:
         raise InputError("it is blank")
-    pixel = (box(np.concatenate(trace))[1].max() + 2 * TRACE_PEN) / extent
-    lines = [smooth(spaced(stroke, 2 * pixel), 1) for stroke in trace]
-    return draw([np.insert(line, 2, max(TRACE_PEN, pixel), axis=1) for line in lines], pixel)
+    pixel = (box(np.concatenate(strokes))[1].max() + 2 * TRACE_PEN) / extent
+    lines = [smooth(spaced(stroke, 2 * pixel), 1) for stroke in strokes]
+    usual = np.concatenate(lines)[:, 2].mean() + LIGHTEST  # tablets and hands differ, so only changes count
+    for line in lines:
+        line[:, 2] = np.maximum(TRACE_PEN * (line[:, 2] + LIGHTEST) / usual, pixel)
+    return lines, float(pixel)
 
 
 def _scanned(image: Bitmap, extent: int) -> Field:

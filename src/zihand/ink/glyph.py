@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +12,32 @@ from zihand.ink.outline import trace
 from zihand.numeric import Floats
 
 PIXEL = 1 / 176  # ems; the grid on which strokes merge. Edges are placed to about a tenth of it.
+
+
+class Way(StrEnum):
+    """How a hanzi was composed, from most to least the writer's own."""
+
+    WRITTEN_PARTS = "written parts"
+    OTHER_PARTS = "other written parts"
+    TIDIED = "tidied parts"
+    PLAIN = "plain strokes"
+
+
+class Source(NamedTuple):
+    """Some strokes of a composed hanzi, the part that they make if it has a name, and the sample they came from."""
+
+    part: str
+    strokes: int
+    sample: str
+
+
+class Proof(NamedTuple):
+    """What proofreading found. `doubt` only ranks glyphs; `faults` are those that no way of composing got rid of."""
+
+    way: Way
+    doubt: float
+    faults: tuple[str, ...]
+    sources: tuple[Source, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +52,8 @@ class Glyph:
     contours: tuple[Floats, ...]
     strokes: tuple[Floats, ...]
     advance: float = 1.0
+    variant: int = 0
+    proof: Proof | None = None  # for a composed hanzi
 
     @classmethod
     def from_strokes(cls, char: str, strokes: Sequence[Floats], advance: float = 1.0) -> "Glyph":

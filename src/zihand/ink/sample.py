@@ -47,6 +47,7 @@ class Sample:
     source: where the sample came from, for messages.
     writer: who wrote it, by any name that tells writers apart.
     document: whether it was written in running text, and not alone.
+    pressures: for a trace that has them, how hard the pen was pressed at each point, from 0 to 1.
     """
 
     label: str | None
@@ -55,6 +56,7 @@ class Sample:
     source: str = ""
     writer: str = ""
     document: bool = False
+    pressures: tuple[Floats, ...] | None = None
 
     @classmethod
     def from_image(cls, label: str | None, image: Bitmap, source: str = "", writer: str = "") -> "Sample":
@@ -66,12 +68,24 @@ class Sample:
 
     @classmethod
     def from_strokes(
-        cls, label: str | None, strokes: Iterable[ArrayLike], source: str = "", writer: str = ""
+        cls,
+        label: str | None,
+        strokes: Iterable[ArrayLike],
+        source: str = "",
+        writer: str = "",
+        *,
+        pressure: bool = False,
     ) -> "Sample":
-        """A sample from strokes of (x, y) points, in a cell that it fills as usual. Further columns are dropped."""
+        """A sample from strokes of (x, y) points, in a cell that it fills as usual.
+
+        With `pressure`, points are (x, y, pressure); any further columns are dropped.
+        """
         try:
             arrays = [np.asarray(stroke, float) for stroke in strokes]
             trace = tuple(np.ascontiguousarray(array[:, [0, 1]]) for array in arrays if array.size)
+            pressures = (
+                tuple(np.nan_to_num(array[:, 2]).clip(0, 1) for array in arrays if array.size) if pressure else None
+            )
         except (TypeError, ValueError, IndexError, OverflowError) as error:
             raise InputError("its strokes are not lists of (x, y) points") from error
         if not all(stroke.ndim == 2 and (np.abs(stroke) < 1e15).all() for stroke in trace):
@@ -79,4 +93,4 @@ class Sample:
         if sum(map(len, trace)) > MOST_POINTS:
             raise InputError(f"it has more than {MOST_POINTS:,} points, which is not one character")
         (x, y), size = box(np.concatenate(trace or [np.zeros((1, 2))]))
-        return cls(label, trace, Frame.around(x, y, CELL * size.max() or 1), source, writer)
+        return cls(label, trace, Frame.around(x, y, CELL * size.max() or 1), source, writer, pressures=pressures)

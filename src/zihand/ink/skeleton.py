@@ -17,11 +17,15 @@ SPUR = 0.6  # a twig that adds less than this many radii of ink beyond its junct
 
 @dataclass(frozen=True, eq=False)
 class Skeleton:
-    """points: (x, y, radius) rows. directions: unit vectors, zero at junctions. links: pairs of neighbours."""
+    """points: (x, y, radius) rows. directions: unit vectors, zero at junctions. links: pairs of neighbours.
+
+    directed: whether `directions` are the way that the pen went, and might not as well be reversed.
+    """
 
     points: Floats
     directions: Floats
     links: Ints
+    directed: bool = False
 
 
 def chains(links: list[tuple[int, int]], stops: frozenset[int] = frozenset()) -> list[list[int]]:
@@ -63,6 +67,15 @@ def thin(ink: Field) -> Skeleton:
     branches += [[dot, dot] for dot in np.flatnonzero(degree == 0).tolist()]
     points, directions, joined = _resampled(branches, pixels)
     return Skeleton(points * ink.pixel + (*ink.origin, 0), directions, joined)
+
+
+def followed(track: list[Floats], pixel: float) -> Skeleton:
+    """The skeleton of a pen trace, which is known exactly: strokes that cross are not joined."""
+    lines = [spaced(stroke, SPACING * pixel) for stroke in track]
+    lasts = np.cumsum([len(line) for line in lines]) - 1
+    firsts = np.setdiff1d(np.arange(lasts[-1]), lasts)
+    directions = np.concatenate([tangents(line) for line in lines])
+    return Skeleton(np.concatenate(lines), directions, np.column_stack([firsts, firsts + 1]), directed=True)
 
 
 def _adjacent(rows: Ints, columns: Ints, shape: tuple[int, ...]) -> list[tuple[int, int]]:

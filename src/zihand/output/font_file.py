@@ -13,6 +13,7 @@ from fontTools.ttLib.tables._g_l_y_f import Glyph as Record
 
 from zihand.ink.glyph import Glyph
 from zihand.output import vertical
+from zihand.output.alternates import rotation
 from zihand.output.glyf import ASCENT, DESCENT, EM, Packed, pack
 from zihand.output.names import name_records
 from zihand.script.reference import licence
@@ -26,12 +27,16 @@ MISSING = [
 
 
 def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool) -> bytes:
-    """A whole font file. Glyphs are packed as they come, and not kept."""
+    """A whole font file. Glyphs are packed as they come, and not kept. Hanzi that have variants have equally many."""
     packed = {".notdef": pack(Glyph.from_strokes("", MISSING))}
     cmap, punctuation = {}, {}
+    variants: dict[str, list[str]] = {}
     for glyph in glyphs:
-        cmap[ord(glyph.char)] = _name(glyph.char)
-        packed[_name(glyph.char)] = pack(glyph)
+        name = _name(glyph.char)
+        cmap[ord(glyph.char)] = name
+        if glyph.variant:
+            variants.setdefault(name, [name]).append(name := f"{name}.{glyph.variant}")
+        packed[name] = pack(glyph)
         if glyph.char in vertical.SOURCES:
             punctuation[glyph.char] = glyph
     turned = vertical.vertical_forms(punctuation)
@@ -53,7 +58,8 @@ def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool) -> bytes:
     builder.font["gasp"].gaspRange = {0xFFFF: SMOOTH}
     rules = "".join(f"sub {_name(char)} by {_name(char)}.vert;" for char in turned)
     systems = "".join(f"languagesystem {script} dflt;" for script in ("DFLT", "hani", "latn"))
-    builder.addOpenTypeFeatures(f"{systems} feature vert {{ {rules} }} vert;")
+    rotating = rotation(variants, [name for name in cmap.values() if name not in variants])
+    builder.addOpenTypeFeatures(f"{systems} feature vert {{ {rules} }} vert; {rotating}")
     file = BytesIO()
     builder.save(file)
     return file.getvalue()

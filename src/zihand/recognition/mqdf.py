@@ -39,10 +39,9 @@ class Mqdf:
     centres: Floats  # (groups, dimensions), from k-means over the means
     groups: Ints  # (classes,)
 
-    def rank(self, features: Floats, top: int, allowed: Mask) -> tuple[Ints, Floats]:
+    def rank(self, features: Floats, top: int, allowed: Mask | None = None) -> tuple[Ints, Floats]:
         """For each row, the likeliest allowed classes and their log likelihoods, best first."""
-        classes = np.flatnonzero(allowed)
-        classes = classes[np.argsort(self.groups[classes], kind="stable")]
+        classes = self._by_group if allowed is None else self._by_group[allowed[self._by_group]]
         starts = np.searchsorted(self.groups[classes], np.arange(len(self.centres) + 1))
         points = self.project(features)
         count = min(max(top, SHORTLIST), len(classes))
@@ -54,6 +53,10 @@ class Mqdf:
     def project(self, features: Floats) -> Floats:
         """Rows of features as points of the LDA space."""
         return _project(np.ascontiguousarray(features, np.float32), self._discriminants)
+
+    @cached_property
+    def _by_group(self) -> Ints:
+        return np.argsort(self.groups, kind="stable")
 
     @cached_property
     def _discriminants(self) -> Floats:

@@ -5,11 +5,11 @@ A fit depends on its sample alone and holds only arrays and numbers, so it can b
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from zihand.ink.curves import length, resample
+from zihand.ink.curves import length, resample, smooth, spaced
 from zihand.ink.field import Field
 from zihand.ink.skeleton import Skeleton, chains, thin
 from zihand.ink.widths import settle
@@ -48,27 +48,33 @@ class Fit:
     shift: Floats
 
 
-def fit_strokes(ink: Field, character: Character) -> Fit:
-    """Thin the ink, register the reference strokes to it, route them through it and measure their widths."""
-    model, skeleton = Model(character), thin(ink)
+def fit_strokes(ink: Field, character: Character, skeleton: Skeleton | None = None) -> Fit:
+    """Thin the ink, register the reference strokes to it, route them through it and measure their widths.
+
+    A pen trace brings its own `skeleton`.
+    """
+    model, skeleton = Model(character), skeleton or thin(ink)
     centre, spread = _moments(model.points, model.masses)
     ink_centre, ink_spread = _moments(skeleton.points[:, :2], None)
     scale = float(np.hypot(*spread) / max(np.hypot(*ink_spread), 10 * ink.pixel))
     shift = centre - ink_centre * scale
-    roads = RoadMap(Skeleton(skeleton.points * scale + (*shift, 0), skeleton.directions, skeleton.links))
+    roads = RoadMap(replace(skeleton, points=skeleton.points * scale + (*shift, 0)))
     stretch = np.clip(ink_spread * scale / (spread + 1e-6), 0.6, 1.6)
 
     def attempt(coarsest: float, rise: float) -> tuple[float, list[Floats], Routes]:
         start = (model.points - centre) * stretch @ np.array([[1, -rise], [0, 1]]) + centre
-        points, bending = register(model, roads.points, skeleton.directions, start, coarsest)
+        points, bending = register(model, roads.skeleton, start, coarsest)
         routes = roads.route(points, model.starts)
         return routes.energy + BENDING * bending, runs_of(points, model.starts), routes
 
     _, bent, routes = min((attempt(*start) for start in STARTS), key=lambda result: result[0])
     nodes, joins = roads.complete(routes.nodes)
     ways = [*nodes, *(join.nodes for join in joins)]
-    edge = ink.moved(scale, shift).edge()
-    paths = settle([roads.skeleton.points[way] for way in ways], edge, PATH_SPACING)
+    paths = [roads.skeleton.points[way] for way in ways]
+    if skeleton.directed:
+        paths = [smooth(spaced(path, PATH_SPACING, 3), 1) for path in paths]
+    else:
+        paths = settle(paths, ink.moved(scale, shift).edge(), PATH_SPACING)
     strokes = paths[: len(nodes)]
     # A stroke that shrank to nothing, as a dot inside a blot does, still has the place that registration gave it.
     lines = [own if length(own) > 0.3 * length(guess) else guess for own, guess in zip(strokes, bent, strict=True)]

@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from zihand.ink.curves import length, spaced, tangents
+from zihand.ink.skeleton import Skeleton
 from zihand.numeric import Floats, Ints, compiled, starts_of
 from zihand.script.reference import Character
 
@@ -26,6 +27,7 @@ BEND_REACH = 0.12
 
 STIFFNESS = 3.0  # how much the prior counts against the matches; lower follows the ink more and keeps the form less
 ACROSS = 3.0  # the cost, in log weight, of matching lines that run at right angles
+BACKWARD = 4.0  # and lines that run opposite ways, where the pen's way is known
 SLACK = 0.02  # the weight of matching nothing, which lets strokes be left out and joins be added
 
 
@@ -58,22 +60,30 @@ class Model:
         return prior + basis.T @ basis
 
 
-def register(model: Model, ink: Floats, directions: Floats, start: Floats, coarsest: float) -> tuple[Floats, float]:
+def register(model: Model, skeleton: Skeleton, start: Floats, coarsest: float) -> tuple[Floats, float]:
     """Where the model's points land, from `start`, and the energy that the bending costs under the prior."""
+    ink, masses = np.ascontiguousarray(skeleton.points[:, :2]), model.masses / model.masses.mean()
     points, weights = _anneal(
-        model.prior, model.starts, model.masses / model.masses.mean(), ink, directions, start, coarsest
+        model.prior, model.starts, masses, ink, skeleton.directions, BACKWARD * skeleton.directed, start, coarsest
     )
     return points, float((weights * (points - start)).sum())
 
 
 @compiled
 def _anneal(
-    prior: Floats, starts: Ints, masses: Floats, ink: Floats, directions: Floats, start: Floats, coarsest: float
+    prior: Floats,
+    starts: Ints,
+    masses: Floats,
+    ink: Floats,
+    directions: Floats,
+    backward: float,
+    start: Floats,
+    coarsest: float,
 ) -> tuple[Floats, Floats]:
     points, weights = start.copy(), start.copy()
     for step in range(ROUNDS):
         radius = coarsest * (FINEST / coarsest) ** (step / (ROUNDS - 1))
-        weights, matched = _match(points, starts, masses, ink, directions, radius)
+        weights, matched = _match(points, starts, masses, ink, directions, backward, radius)
         system = prior.copy()
         for i in range(len(start)):
             system[i, i] += STIFFNESS * radius**2 / (matched[i] + 1e-3)
@@ -109,7 +119,7 @@ def _solve(system: Floats, right: Floats) -> None:
 
 @compiled
 def _match(
-    points: Floats, starts: Ints, masses: Floats, ink: Floats, directions: Floats, radius: float
+    points: Floats, starts: Ints, masses: Floats, ink: Floats, directions: Floats, backward: float, radius: float
 ) -> tuple[Floats, Floats]:
     """Soft assignment by Sinkhorn's method. Returns each model point's mean match, and how much of it matched."""
     count, inked = len(points), len(ink)
@@ -122,7 +132,8 @@ def _match(
                 cost = ((points[i, 0] - ink[j, 0]) ** 2 + (points[i, 1] - ink[j, 1]) ** 2) / (2 * radius**2)
                 if cost < 9:
                     sine = along[k, 0] * directions[j, 1] - along[k, 1] * directions[j, 0]
-                    affinity[i, j] = math.exp(-cost - ACROSS * sine**2)
+                    against = max(-along[k, 0] * directions[j, 0] - along[k, 1] * directions[j, 1], 0.0)
+                    affinity[i, j] = math.exp(-cost - ACROSS * sine**2 - backward * against)
     rows, columns, sums = np.ones(count), np.ones(inked), np.empty(inked)
     for _ in range(6):
         sums[:] = SLACK

@@ -21,6 +21,7 @@ REACH = 0.13  # ems within which a model point looks for ink
 DRIFT = 0.09  # away from where registration put the point
 SHEAR = 0.045  # between a step of the model and the same step in the ink
 ACROSS = 1.0  # for ink that runs at right angles to the stroke
+BACKWARD = 2.0  # for ink that the pen is known to have drawn the other way
 GAP = 3.5  # for crossing bare paper
 SHARED = 1.2  # for ink that another stroke has taken
 UNEXPLAINED = 18.0  # for each em of ink that no stroke takes
@@ -61,7 +62,7 @@ class RoadMap:
     def route(self, model: Floats, starts: Ints) -> Routes:
         """Route the strokes whose points begin at `starts`."""
         roads = self.points, self.skeleton.directions, self.distances, self.previous
-        ways, counts, costs, taken = _route_all(model, starts, *roads)
+        ways, counts, costs, taken = _route_all(model, starts, *roads, BACKWARD * self.skeleton.directed)
         energy = costs.sum() + UNEXPLAINED * self.shares[taken == 0].sum()
         nodes = [way[:count].tolist() for way, count in zip(ways, counts, strict=True)]
         return Routes(nodes, costs / np.diff(starts), float(energy))
@@ -117,7 +118,7 @@ class RoadMap:
 
 @compiled
 def _route_all(
-    model: Floats, starts: Ints, ink: Floats, directions: Floats, distances: Floats, previous: Ints
+    model: Floats, starts: Ints, ink: Floats, directions: Floats, distances: Floats, previous: Ints, backward: float
 ) -> tuple[Ints, Ints, Floats, Floats]:
     """Route every stroke, then each again from the worst to the best, so that it gives way to those that fit better.
 
@@ -134,7 +135,9 @@ def _route_all(
         for k in range(counts[s]):
             taken[ways[s, k]] -= 1
         yielding = 0.5 if turn < strokes else 1.0
-        stops, costs[s] = _viterbi(model[starts[s] : starts[s + 1]], ink, directions, distances, taken, yielding)
+        stops, costs[s] = _viterbi(
+            model[starts[s] : starts[s + 1]], ink, directions, distances, taken, yielding, backward
+        )
         counts[s] = _through(stops, ink, distances, previous, ways[s])
         waiting[s] = costs[s] if turn < strokes else -1.0
         for k in range(counts[s]):
@@ -158,7 +161,7 @@ def _through(stops: Ints, ink: Floats, distances: Floats, previous: Ints, way: I
 
 @compiled
 def _viterbi(
-    stroke: Floats, ink: Floats, directions: Floats, distances: Floats, taken: Floats, yielding: float
+    stroke: Floats, ink: Floats, directions: Floats, distances: Floats, taken: Floats, yielding: float, backward: float
 ) -> tuple[Ints, float]:
     """The cheapest ink point for each point of the stroke, and the total cost."""
     along = tangents(stroke)
@@ -186,6 +189,7 @@ def _viterbi(
             junction = directions[j, 0] == 0 and directions[j, 1] == 0
             shared = min(taken[j] * yielding, 1.0) * (0.3 if junction else 1.0)
             best[k, counts[k]] = arrival + (away[j] / DRIFT) ** 2 + ACROSS * sine**2 + SHARED * shared
+            best[k, counts[k]] -= backward * min(along[k, 0] * directions[j, 0] + along[k, 1] * directions[j, 1], 0.0)
             near[k, counts[k]] = j
             counts[k] += 1
     slot, stops = 0, np.empty(len(stroke), np.int64)

@@ -1,12 +1,12 @@
 """Any character's plain shape, for showing a writer which one is meant."""
 
 from zihand.numeric import Floats
-from zihand.script.reference import reference
+from zihand.script.forms import form_of, has_form
 from zihand.script.symbols import symbols
 
 
 def plain_strokes(char: str) -> tuple[Floats, ...]:
     """The centre lines in ems, y down; none if the character is not known."""
-    if char in reference():
-        return reference()[char].medians
+    if has_form(char):
+        return form_of(char).medians
     return symbols()[char].strokes if char in symbols() else ()

@@ -9,6 +9,8 @@ from zihand.numeric import Bitmap, Floats
 SMALL = 400  # pixels across the copy in which the page is sought
 FOCAL_LENGTHS = np.geomspace(0.65, 1.5, 9)  # of phones' lenses, in longer sides of the photo
 ASKEW = 0.06  # the cosine of a corner that still counts as square, as paper curls
+# A shadow can cut a quadrilateral out of the page, but seldom one that could be paper seen from a likely angle.
+STEEPEST, SHAPES = np.cos(np.radians(42)), (1.2, 1.6)
 BEYOND = 0.3  # page sizes kept around it, in case one of its edges was only a shadow's
 
 
@@ -45,7 +47,9 @@ def _aspect(corners: Floats) -> float | None:
     cosines = np.array([abs(x @ y) / np.linalg.norm(x) / np.linalg.norm(y) for x, y in (one.T for one in lenses)])
     best = np.argmin(cosines + 0.02 * np.abs(np.log(FOCAL_LENGTHS / 0.8)))
     width, height = np.linalg.norm(lenses[best], axis=0)
-    return float(width / height) if cosines[best] < ASKEW else None
+    facing = abs(np.cross(*lenses[best].T)[2]) / (width * height)
+    is_paper = SHAPES[0] < max(width / height, height / width) < SHAPES[1]
+    return float(width / height) if cosines[best] < ASKEW and facing > STEEPEST and is_paper else None
 
 
 def _warped(photo: Bitmap, corners: Floats, aspect: float) -> Bitmap:

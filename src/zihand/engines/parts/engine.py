@@ -2,40 +2,44 @@
 
 import threading
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from zihand.engines.parts.compose import compose
+from zihand.engines.parts.composer import Composer
 from zihand.engines.parts.layout import Layout
 from zihand.engines.parts.lesson import Lesson, study
 from zihand.engines.parts.lettering import Lettering
-from zihand.engines.parts.library import Library
 from zihand.engines.parts.sizing import Sizing, centred
 from zihand.engines.parts.weight import broadest, weighted
 from zihand.errors import InputError
 from zihand.ink.curves import box
 from zihand.ink.glyph import Glyph
 from zihand.ink.sample import Sample
-from zihand.script.reference import reference
-from zihand.script.symbols import is_wide, symbols
+from zihand.ink.waver import wavered
+from zihand.script.forms import form_of, has_form
+from zihand.script.reference import Character
+from zihand.script.symbols import UNBROKEN, is_wide, symbols
 
 
 class Manner(NamedTuple):
     """All that is worked out from the lessons together."""
 
-    layout: Layout
-    library: Library
+    composer: Composer
     sizing: Sizing
     lettering: Lettering
     broadest: float
 
 
 class PartsEngine:
-    """An `Engine` that needs labelled hanzi, and improves with each one."""
+    """An `Engine` that needs labelled hanzi, and improves with each one.
 
-    def __init__(self, seed: int = 0) -> None:
-        self._seed = seed
+    neatness: from 0, the writer's full cursive, to 1, a tidy version of their hand. weight: of the pen, as a factor.
+    """
+
+    def __init__(self, seed: int = 0, neatness: float = 0.0, weight: float = 1.0) -> None:
+        self._seed, self._neatness, self._weight = seed, neatness, weight
         self._lessons: dict[str, list[Lesson]] = defaultdict(list)
         self._manner: Manner | None = None
         self._lock = threading.Lock()
@@ -50,19 +54,25 @@ class PartsEngine:
             self._manner = None
 
     def can_draw(self, char: str) -> bool:
-        return char in self._lessons or char in reference() or char in symbols()
+        return char in self._lessons or has_form(char) or char in symbols()
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
-        """The first variants are the writer's own samples, clearest first. Later ones are composed."""
+        """The first variants of a written character are its samples, clearest first. Later ones waver from those."""
         if not self.can_draw(char):
-            raise InputError(f"{char} (U+{ord(char):04X}) has no reference strokes, and was not written")
+            raise InputError(
+                f"{char} (U+{ord(char):04X}) has no reference strokes or decomposition, and was not written"
+            )
         manner, written = self._current_manner(), self._lessons.get(char, [])
         rng = np.random.default_rng([self._seed % 2**64, ord(char), variant])
-        if variant >= len(written) and char in reference():
-            return _composed(char, manner, rng)
-        if variant >= len(written) and char in symbols():
-            return manner.lettering.plain(char, symbols()[char], rng)
-        return _as_written(written[variant % len(written)], manner)
+        if written:
+            glyph = _as_written(written[variant % len(written)], manner, self._weight)
+        elif char in symbols():
+            glyph = manner.lettering.plain(char, symbols()[char], rng)
+        else:
+            glyph = _composed(form_of(char), manner, self._weight, rng)
+        if variant >= max(len(written), 1) and char not in UNBROKEN:
+            glyph = wavered(glyph, rng)
+        return replace(glyph, variant=variant)
 
     def _current_manner(self) -> Manner:
         with self._lock:
@@ -73,24 +83,24 @@ class PartsEngine:
                     raise InputError("no sample is a hanzi with reference strokes, so there is no hand to learn")
                 layout = Layout(fits)
                 sizing = Sizing(fits, layout)
-                lettering = Lettering(fits, layout.slant, sizing.pen, sizing.cell)
-                self._manner = Manner(layout, Library(fits), sizing, lettering, broadest(fits))
+                lettering = Lettering(fits, layout.slant, sizing.pen * self._weight, sizing.cell)
+                self._manner = Manner(Composer(fits, layout, self._neatness), sizing, lettering, broadest(fits))
             return self._manner
 
 
-def _composed(char: str, manner: Manner, rng: np.random.Generator) -> Glyph:
-    character = reference()[char]
-    expected = manner.layout.expect(character)
-    path = compose(character, expected, manner.library.cover(character, expected, rng))
+def _composed(character: Character, manner: Manner, weight: float, rng: np.random.Generator) -> Glyph:
+    path, proof = manner.composer.write(character, rng)
     scale, pen = manner.sizing.expect(character, path)
-    strokes = weighted(path, pen, manner.broadest)
+    strokes = weighted(path, pen * weight, manner.broadest)
     scale, shift = centred(strokes, scale)
     offset = np.append(shift, 0)
-    return Glyph.from_strokes(char, [stroke * scale + offset for stroke in strokes])
+    return replace(Glyph.from_strokes(character.char, [stroke * scale + offset for stroke in strokes]), proof=proof)
 
 
-def _as_written(lesson: Lesson, manner: Manner) -> Glyph:
+def _as_written(lesson: Lesson, manner: Manner, weight: float) -> Glyph:
     glyph = lesson.glyph
+    if weight != 1:
+        glyph = Glyph.from_strokes(glyph.char, [stroke * (1, 1, weight) for stroke in glyph.strokes])
     if lesson.fit:
         scale = manner.sizing.written(lesson.fit)
     elif glyph.char not in symbols() and is_wide(glyph.char):

@@ -13,11 +13,13 @@ from scipy.linalg import solve
 from zihand.ink.curves import box
 from zihand.numeric import Floats, compiled
 from zihand.script.fit import Fit
-from zihand.script.reference import ANCHORS, Character, reference
+from zihand.script.forms import form_of
+from zihand.script.reference import ANCHORS, Character
 
 # How much each kind of difference between two strokes counts, for each em.
 PLACE, SHAPE, NEIGHBOURS, MAIN_PART, WHOLE = 1.0, 1.0, 0.5, 1.0, 1.0
-NOISE = 0.6  # the variance of one writing against that of the habit; more trusts single samples less
+LAST = 0.4  # likewise for being the last, which many writers draw out
+NOISE = 0.4  # the variance of one writing against that of the habit; more trusts single samples less
 MOST_BASES = 1500  # strokes that span the process; with more, the others still count as data (Nyström's method)
 STEADY = 0.25  # the strength of the belief that the hand is unslanted, which matters only with very few samples
 
@@ -26,7 +28,7 @@ class Layout:
     """A writer's habits of placing strokes, learnt from fits."""
 
     def __init__(self, fits: Sequence[Fit]) -> None:
-        characters = [reference()[fit.char] for fit in fits]
+        characters = [form_of(fit.char) for fit in fits]
         printed = np.concatenate([character.anchors for character in characters])
         moves = np.concatenate([fit.anchors for fit in fits]) - printed
         trust = 1 / (1 + np.concatenate([fit.doubts for fit in fits]) ** 2)
@@ -54,10 +56,14 @@ class Layout:
         """The 2 × 2 map from print to this hand, for row vectors."""
         return np.eye(2) + self._affine[:2]
 
-    def expect(self, character: Character) -> Floats:
-        """The writer's likeliest counterpart of `character.anchors`."""
+    def expect(self, character: Character, boldness: float = 1.0) -> Floats:
+        """The writer's likeliest counterpart of `character.anchors`. With no `boldness`, it has only their slant."""
         habit = _kernel(_contexts(character), self._bases) @ self._weights
-        return character.anchors + _homogeneous(character.anchors) @ self._affine + habit.reshape(-1, ANCHORS, 2)
+        return (
+            character.anchors
+            + _homogeneous(character.anchors) @ self._affine
+            + boldness * habit.reshape(-1, ANCHORS, 2)
+        )
 
 
 def _homogeneous(anchors: Floats) -> Floats:
@@ -70,8 +76,8 @@ def _contexts(character: Character) -> Floats:
     centres = anchors.mean(1)
     shapes = (anchors - centres[:, None]).reshape(len(anchors), -1) / np.sqrt(ANCHORS / 4)
     before, after = np.concatenate([centres[:1], centres[:-1]]), np.concatenate([centres[1:], centres[-1:]])
-    boxes = np.empty((len(anchors), 6))
-    boxes[:, 4:] = WHOLE * box(anchors)[1]
+    boxes = np.zeros((len(anchors), 7))
+    boxes[:, 4:6], boxes[-1, 6] = WHOLE * box(anchors)[1], LAST
     for strokes in map(list, character.split()):
         boxes[strokes, :4] = MAIN_PART * np.concatenate(box(anchors[strokes]))
     columns = [PLACE * centres, SHAPE * shapes, NEIGHBOURS * (before - centres), NEIGHBOURS * (after - centres), boxes]

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from zihand.errors import InputError
-from zihand.ink.clean import clean_ink
+from zihand.ink.clean import clean_ink, pen_track
 from zihand.ink.glyph import Glyph
 from zihand.ink.outline import trace
 from zihand.ink.sample import Sample
+from zihand.ink.skeleton import followed
 from zihand.script.fit import EXTENT, Fit, fit_strokes, free_strokes, pen_path
-from zihand.script.reference import reference
+from zihand.script.forms import form_of, has_form
 
 OUTLINE_EXTENT = 200  # pixels across the ink when it is outlined: finer than a fit needs, to keep a brush's edge
 
@@ -34,9 +35,13 @@ def study(sample: Sample) -> Lesson:
     contours, ink = trace(clean_ink(sample, OUTLINE_EXTENT)), clean_ink(sample, EXTENT)
     if not contours:
         raise InputError("it is blank")
-    if sample.label not in reference():
+    if isinstance(sample.ink, tuple):  # the pen's path is known, in the writer's own order
+        track, pixel = pen_track(sample, EXTENT)
+        fit = fit_strokes(ink, form_of(sample.label), followed(track, pixel)) if has_form(sample.label) else None
+        return Lesson(Glyph(sample.label, contours, tuple(track)), fit)
+    if not has_form(sample.label):
         return Lesson(Glyph(sample.label, contours, tuple(free_strokes(ink))), None)
-    fit = fit_strokes(ink, reference()[sample.label])
+    fit = fit_strokes(ink, form_of(sample.label))
     path = pen_path(fit.strokes, [(first, line) for first, _, line in fit.joins])
     strokes = tuple((stroke - np.append(fit.shift, 0)) / fit.scale for stroke in path)
     return Lesson(Glyph(sample.label, contours, strokes), fit)

@@ -14,7 +14,8 @@ import numpy as np
 from zihand.ink.curves import length
 from zihand.numeric import Floats, Ints, Mask, compiled, starts_of
 from zihand.script.fit import Fit
-from zihand.script.reference import ANCHORS, Character, reference
+from zihand.script.forms import form_of
+from zihand.script.reference import ANCHORS, Character
 
 LONGEST = 16  # strokes in a run
 THINNEST = 0.3  # a run's least spread across, as a share of its whole spread, so that flat ones stretch sanely
@@ -28,8 +29,9 @@ DOUBTFUL = 0.25  # the stroke fitted its ink poorly
 DOUBTFUL_SAMPLE = 0.1  # so did the others of its sample
 VARIETY = 0.03  # chance, so that one written part does not serve everywhere
 # Costs for a run.
-SEAM = 0.5  # for each run used
+SEAM = 0.8  # for each run used
 CUT_JOIN = 2.0  # for each em of ink that tied it to its neighbours, and may have been its own
+BANNED = 1.5  # it was tried, and something was wrong with it
 HOPELESS = 1.5  # a stroke's mean cost beyond which a run is not used
 
 
@@ -40,6 +42,7 @@ class Piece(NamedTuple):
     fit: Fit
     written: Ints
     cost: float
+    run: int
 
 
 class Library:
@@ -47,7 +50,7 @@ class Library:
 
     def __init__(self, fits: Sequence[Fit]) -> None:
         self._fits = fits
-        characters = [reference()[fit.char] for fit in fits]
+        characters = [form_of(fit.char) for fit in fits]
         orders, whole = zip(*map(_part_order, characters), strict=True)
         self._firsts = starts_of([len(order) for order in orders])
         self._orders = np.concatenate(orders)
@@ -64,18 +67,30 @@ class Library:
         _describe_all(printed, written, self._starts, self._rows, self._shapes, self._frames)
         self._chance = np.random.default_rng(0).random(2 * len(runs))
 
-    def cover(self, character: Character, expected: Floats, rng: np.random.Generator) -> list[Piece]:
+    def cover(
+        self, character: Character, expected: Floats, rng: np.random.Generator, banned: Sequence[Piece] = ()
+    ) -> list[Piece]:
         """The cheapest written runs that together give each stroke of the character once."""
         order, whole = _part_order(character)
         offset = rng.integers(len(self._costs))
         chance = self._chance[offset : offset + len(self._costs)]
-        index = self._by_size, self._rows, self._shapes, self._frames, self._costs, chance
+        prices = self._costs.copy() if banned else self._costs
+        for piece in banned:  # and every run that shares a stroke with it, or nearly the same would come back
+            start = self._starts[piece.run]
+            prices += BANNED * (
+                (self._starts < start + len(piece.strokes)) & (self._starts + np.diff(self._rows) > start)
+            )
+        index = self._by_size, self._rows, self._shapes, self._frames, prices, chance
         lengths, chosen, costs = _cheapest(character.anchors[order], expected[order], whole, *index)
         pieces, stop = [], len(order)
         while stop:
             size, start = lengths[stop], self._starts[chosen[stop]]
             fit = self._fits[np.searchsorted(self._firsts, start, "right") - 1]
-            pieces.append(Piece(order[stop - size : stop], fit, self._orders[start : start + size], costs[stop] / size))
+            pieces.append(
+                Piece(
+                    order[stop - size : stop], fit, self._orders[start : start + size], costs[stop] / size, chosen[stop]
+                )
+            )
             stop -= size
         return pieces[::-1]
 

@@ -8,7 +8,8 @@ from zihand.engines.parts.layout import Layout
 from zihand.ink.curves import box, length
 from zihand.numeric import Floats
 from zihand.script.fit import Fit
-from zihand.script.reference import Character, reference
+from zihand.script.forms import form_of
+from zihand.script.reference import Character
 
 USUAL_EXTENT = 0.8  # ems across an ordinary character's centre lines; more would crowd running text
 LARGEST = np.array([0.98, 1.0])  # the width and height that no hanzi exceeds
@@ -20,11 +21,11 @@ class Sizing:
     """A writer's sizes and pen weights, which both depend on how much ink a character has."""
 
     def __init__(self, fits: Sequence[Fit], layout: Layout) -> None:
-        ordinary = [reference()[char] for char in ORDINARY]
+        ordinary = [form_of(char) for char in ORDINARY]
         self._ordinary = np.mean([_measures(character) for character in ordinary], 0)
-        measures = np.array([_measures(reference()[fit.char]) for fit in fits]) - self._ordinary
+        measures = np.array([_measures(form_of(fit.char)) for fit in fits]) - self._ordinary
         self._range = measures.min(0) - 0.2, measures.max(0) + 0.2
-        observed = np.log([(1 / fit.scale, fit.pen / _spread(fit.strokes)) for fit in fits])
+        observed = np.log([(1 / fit.scale, fit.pen / _growth(form_of(fit.char), fit.strokes)) for fit in fits])
         centred = measures - measures.mean(0)
         slopes = np.linalg.solve(centred.T @ centred + 0.1 * np.eye(2), centred.T @ observed)
         # Tightly cropped images make every character seem one size. Print's own proportions are then the better guide.
@@ -34,17 +35,17 @@ class Sizing:
         expected = [layout.expect(character) for character in ordinary]
         self._zoom = USUAL_EXTENT / np.mean([box(anchors)[1].max() for anchors in expected])
         self.cell = float(self._zoom / cells)  # ems to a side of the writer's cell
-        spread = self._zoom * np.mean([_spread(list(anchors)) for anchors in expected])
-        self.pen = float(self._pen * spread)  # the radius, in ems, in an ordinary character
+        growth = np.mean([_growth(one, list(anchors)) for one, anchors in zip(ordinary, expected, strict=True)])
+        self.pen = float(self._pen * growth * self._zoom)  # the radius, in ems, in an ordinary character
 
     def expect(self, character: Character, strokes: Sequence[Floats]) -> tuple[float, float]:
         """For strokes that lie on their reference: the scale to the em box, and the pen's radius before that scale."""
         size, pen = np.exp(np.clip(_measures(character) - self._ordinary, *self._range) @ self._slopes)
-        return float(size * self._zoom), float(pen * self._pen * _spread(strokes))
+        return float(size * self._zoom), float(pen * self._pen * _growth(character, strokes))
 
     def written(self, fit: Fit) -> float:
         """The scale from a written character's cell to the em box."""
-        expected = self.expect(reference()[fit.char], fit.strokes)[0] * fit.scale
+        expected = self.expect(form_of(fit.char), fit.strokes)[0] * fit.scale
         return float(np.clip(self.cell, expected * (1 - OWN_SIZE), expected * (1 + OWN_SIZE)))
 
 
@@ -59,9 +60,9 @@ def centred(strokes: Sequence[Floats], scale: float) -> tuple[float, Floats]:
     return scale, 0.5 - centre * scale + np.clip((centre - points[:, :2].mean(0)) * scale / 2, -room, room)
 
 
-def _spread(strokes: Sequence[Floats]) -> float:
-    """The root mean square distance of the ink from its centre."""
-    return float(np.sqrt(np.concatenate(strokes)[:, :2].var(0).sum()))
+def _growth(character: Character, strokes: Sequence[Floats]) -> float:
+    """How many times the printed character's size the strokes are."""
+    return float(box(np.concatenate(strokes))[1].sum() / box(character.anchors)[1].sum())
 
 
 def _measures(character: Character) -> Floats:

@@ -11,6 +11,7 @@ from zihand.script.fit import Fit
 
 BROADEST = 96  # the percentile of the writer's widths beyond which a swelling is two strokes run together
 FILL = 0.85  # the share of the gap between neighbouring strokes that their ink may take
+PLUMP = 1.04  # makes up the ink that those two limits take
 THINNEST = 0.65  # the share of its width that a crowded stroke keeps; strokes closer than that allows may merge
 
 
@@ -22,7 +23,7 @@ def broadest(fits: Sequence[Fit]) -> float:
 def weighted(path: list[Floats], pen: float, most: float) -> list[Floats]:
     """Turn radii from pens into ems, and lighten strokes that run close beside each other, as a writer does."""
     points, starts = np.concatenate(path), starts_of([len(line) for line in path])
-    points[:, 2] = pen * np.minimum(points[:, 2], most)
+    points[:, 2] = PLUMP * pen * np.minimum(points[:, 2], most)
     _lighten(points, starts)
     return runs_of(points, starts)
 

@@ -1,0 +1,96 @@
+"""Compose a character, proofread it, and compose it another way until it passes."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from zihand.engines.parts.compose import Draft, compose, plain
+from zihand.engines.parts.joins import Joins
+from zihand.engines.parts.layout import Layout
+from zihand.engines.parts.library import Library, Piece
+from zihand.engines.parts.mend import mended
+from zihand.engines.parts.proofread import Fault, Standard, faults_of, reading_margin, strays
+from zihand.ink.glyph import Proof, Source, Way
+from zihand.numeric import Floats
+from zihand.script.fit import Fit, pen_path
+from zihand.script.reference import Character, reference
+
+# Each pair runs from the writer's full cursive to their tidiest.
+BOLDNESS = 1.4, 0.6  # of their habits of layout. Above 1 it makes up for a regression's pull toward print.
+PULL = 0.5, 0.9  # how far a piece is drawn from its written shape to the expected one
+READ_AS_WELL = 0.6, 0.05  # the quantile of their own samples' margins that a composed character must match
+STRAY_AS_FAR = 0.85, 0.05  # likewise for the longest flourish in each
+CLEAREST = -3.0  # the best margin that is ever asked for
+SIMPLE, FREQUENT = ((4, 8), (0.65, 0)), ((-4, -3.4), (0, 0.4))  # the care, by strokes and by log10 frequency
+UNREAD = 0.6  # and for a character that the MQDF cannot proofread
+RETRIES = 3  # with other pieces
+COSTS = {Way.WRITTEN_PARTS: 0.0, Way.OTHER_PARTS: 0.1, Way.TIDIED: 0.45, Way.PLAIN: 0.9}  # in faults; less with care
+
+
+class Composer:
+    def __init__(self, fits: Sequence[Fit], layout: Layout, neatness: float) -> None:
+        self._layout, self._library, self._joins, self._neatness = layout, Library(fits), Joins(fits), neatness
+        some = fits[:: 1 + len(fits) // 200]
+        margins = [reading_margin(fit.char, [*fit.strokes, *(line for _, _, line in fit.joins)])[0] for fit in some]
+        self._margins = np.sort(np.maximum(margins, -9))
+        self._strays = np.sort([max([0.0, *strays(fit.joins).values()]) for fit in some])
+
+    def write(self, character: Character, rng: np.random.Generator) -> tuple[list[Floats], Proof]:
+        """The pen path, as (x, y, radius) rows with radii in the writer's pens, and how it came about."""
+        tried = []
+        for way, draft, faults in self._attempts(character, rng):
+            tried.append(
+                (sum(fault.weight for fault in faults) + COSTS[way] * (1 - _care(character)) ** 2, way, draft, faults)
+            )
+            if not faults:
+                break
+        doubt, way, draft, faults = min(tried, key=lambda attempt: attempt[0])
+        sources = () if way == Way.PLAIN else tuple(_source(character, piece) for piece in draft.pieces)
+        doubt += float(np.mean([piece.cost for piece in draft.pieces])) / 4
+        path = pen_path(draft.strokes, [(first, line) for first, _, line in draft.joins])
+        return path, Proof(way, doubt, tuple(dict.fromkeys(fault.name for fault in faults)), sources)
+
+    def _attempts(self, character: Character, rng: np.random.Generator) -> Iterator[tuple[Way, Draft, list[Fault]]]:
+        neatness = self._neatness + (1 - self._neatness) * _care(character)
+
+        def between(ends: tuple[float, float]) -> float:
+            return ends[0] + neatness * (ends[1] - ends[0])
+
+        margin, stray = (
+            own[int(between(ends) * (len(own) - 1))]
+            for own, ends in ((self._margins, READ_AS_WELL), (self._strays, STRAY_AS_FAR))
+        )
+        standard = Standard(max(margin, 0) + neatness * CLEAREST, stray, neatness > 0.5)
+
+        def judged(way: Way, draft: Draft, joining: float = 0) -> tuple[Way, Draft, list[Fault]]:
+            draft = self._joins.added(mended(draft), joining, rng) if joining else mended(draft)
+            return way, draft, faults_of(draft, standard)
+
+        expected = self._layout.expect(character, between(BOLDNESS))
+        first = pieces = self._library.cover(character, expected, rng)
+        banned: list[Piece] = []
+        for retry in range(1 + RETRIES):
+            draft = compose(character, expected, pieces, between(PULL), 1 - neatness, rng)
+            yield (attempt := judged(Way.OTHER_PARTS if retry else Way.WRITTEN_PARTS, draft, (1 - neatness) ** 2))
+            blamed = {int(draft.piece_of[fault.stroke]) for fault in attempt[2] if fault.stroke is not None}
+            banned += [pieces[one] for one in blamed] or [max(pieces, key=lambda one: one.cost * len(one.strokes))]
+            if retry < RETRIES:
+                pieces = self._library.cover(character, expected, rng, banned)
+        expected = self._layout.expect(character, BOLDNESS[1])
+        yield judged(Way.TIDIED, compose(character, expected, first, PULL[1], 0, rng))
+        for boldness in (BOLDNESS[1], 0):
+            yield judged(Way.PLAIN, plain(character, self._layout.expect(character, boldness), first))
+
+
+def _care(character: Character) -> float:
+    """The least neatness for a character. A flaw shows most in a simple one, and oftenest in a frequent one."""
+    if character.char not in reference():
+        return UNREAD
+    simple = np.interp(len(character.medians), *SIMPLE)
+    return float(max(simple, np.interp(np.log10(reference().frequency(character.char) + 1e-9), *FREQUENT)))
+
+
+def _source(character: Character, piece: Piece) -> Source:
+    strokes = tuple(sorted(piece.strokes.tolist()))
+    names = (part.name for part in character.parts if part.strokes == strokes and len(part.name) == 1)
+    return Source(next(names, ""), len(strokes), piece.fit.char)

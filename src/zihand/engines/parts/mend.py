@@ -1,0 +1,67 @@
+"""Trim or lengthen the ends of composed strokes, so that they stop at and run through those that they should."""
+
+import numpy as np
+
+from zihand.engines.parts.compose import Draft
+from zihand.ink.curves import length, resample
+from zihand.numeric import Floats
+from zihand.script.contacts import SPACING, STOPS, last_met, meetings, printed_meetings
+from zihand.script.forms import form_of
+
+SIMPLE = 6  # strokes; a character of so few is told from its look-alikes by its contacts alone
+GAP, OVERRUN = 0.05, 0.03  # ems by which a hand may stop short of where print does, or run on
+LEAST_TAIL = 0.075  # ems that a stroke runs on past one that it crosses, unless print has little more
+
+
+def mended(draft: Draft) -> Draft:
+    """Within one written piece of a dense character, a loose contact is the writer's habit, and is left alone."""
+    strokes, met, simple = list(draft.strokes), meetings(draft.strokes), len(draft.strokes) <= SIMPLE
+    moved = set()
+    for stroke, other, end, printed in last_met(printed_meetings(draft.character)):
+        tail = met.tails[stroke, other, end]
+        if printed < STOPS:
+            wanted = min(max(tail, min(printed, 0) - GAP), max(printed, 0) + OVERRUN)
+        else:
+            wanted = max(tail, min(LEAST_TAIL, 0.8 * printed))
+        if abs(wanted - tail) > SPACING / 2 and (simple or not _is_habit(draft, stroke, other, end, printed)):
+            line = strokes[stroke][:: 1 if end else -1]
+            if tail - wanted < 0.4 * length(line):  # any more would make it another stroke
+                strokes[stroke] = np.ascontiguousarray(_lengthened(line, wanted - tail)[:: 1 if end else -1])
+                moved.add(stroke)
+    joins = [
+        (first, second, line)
+        for first, second, line in draft.joins
+        if not _is_adrift(line, first, second, moved, strokes)
+    ]
+    return draft._replace(strokes=strokes, joins=joins)
+
+
+def _is_habit(draft: Draft, stroke: int, other: int, end: int, printed: float) -> bool:
+    """Whether both strokes are of one written piece, in which they were meant to meet just so."""
+    piece = draft.pieces[draft.piece_of[stroke]]
+    if draft.piece_of[stroke] != draft.piece_of[other]:
+        return False
+    written = dict(zip(piece.strokes.tolist(), piece.written.tolist(), strict=True))
+    meant = printed_meetings(form_of(piece.fit.char)).tails[written[stroke], written[other], end]
+    return bool((meant < STOPS) == (printed < STOPS))
+
+
+def _lengthened(line: Floats, by: float) -> Floats:
+    """The line with its last end moved on, or back. The widths stretch with it, so that a taper stays a taper."""
+    fine = resample(np.ascontiguousarray(line), 4 * len(line))
+    if by < 0:
+        track = fine[: max(3, round(len(fine) * (1 + by / length(fine))))]
+    else:
+        heading = line[-1] - line[max(-5, -len(line))]
+        track = np.vstack([fine, fine[-1] + heading * by / (np.hypot(*heading[:2]) + 1e-9)])
+    out = resample(track, max(3, round(length(track) / SPACING) + 1))
+    out[:, 2] = resample(fine, len(out))[:, 2]
+    return out
+
+
+def _is_adrift(join: Floats, first: int, second: int, moved: set[int], strokes: list[Floats]) -> bool:
+    """Whether a join hung on an end that has been trimmed away."""
+    return any(
+        np.linalg.norm(strokes[stroke][:, None, :2] - join[[0, -1], :2], axis=2).min() > 1.5 * SPACING
+        for stroke in moved & {first, second}
+    )

@@ -1,0 +1,136 @@
+"""Find what is wrong with a composed character: by its strokes, by how they meet, and by how our MQDF reads it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from zihand.engines.parts.compose import Draft
+from zihand.engines.parts.mend import SIMPLE
+from zihand.ink.curves import length, resample
+from zihand.ink.traces import Traces
+from zihand.numeric import Floats, Ints, compiled, starts_of
+from zihand.recognition.features import pseudo_offline_features
+from zihand.recognition.opinion import classes_of, rarity
+from zihand.recognition.shipped import SHIPPED, shipped
+from zihand.recognition.views import View
+from zihand.script.contacts import APART, THROUGH, TOUCH, meetings, printed_meetings
+from zihand.script.reference import ANCHORS
+
+PEN = 2.0  # pixels of radius with which the MQDF is shown a character
+RIVALS = 20
+SHORTEST = 0.4  # the share of its expected length that must show of a stroke, clear of the others
+HIDDEN = 0.022  # ems from another stroke, running the same way, within which a stroke does not show
+ASTRAY = 0.2  # ems of ink that hangs on a stroke, or lies loose, from which it reads as a stroke of its own
+CROSSED = 0.05  # ems on all four sides of a crossing that makes it plain
+LONGER, STILL_LONGER = 1.3, 1.1  # how much longer one horizontal is than another: in print, and then at least here
+MISSHAPEN = 0.085  # ems by which any point of a simple character may miss its expected place
+BENT = 0.095  # ems by which a stretch of it may swing from print's, as when a corner is lost and 几 turns into 儿
+TURNED = 0.5  # radians by which a stroke of a simple character may turn from its expected heading
+
+
+class Fault(NamedTuple):
+    """`stroke` is the one to blame, if one is. Faults of `weight` 1 are all about as bad."""
+
+    name: str
+    stroke: int | None
+    weight: float = 1.0
+
+
+class Standard(NamedTuple):
+    """What is asked of a dense character in one hand. More is always asked of a simple one.
+
+    margin: by which the MQDF may prefer another character. stray: the ems of ink that may belong to no stroke.
+    strict: whether to judge what lies within one written piece, which is otherwise the writer's own way.
+    """
+
+    margin: float
+    stray: float
+    strict: bool
+
+
+def faults_of(draft: Draft, standard: Standard) -> list[Fault]:
+    allowed, stray, strict = standard
+    simple = len(draft.strokes) <= SIMPLE
+    faults = [*_lost(draft, strict or simple), *_crossings(draft, strict or simple)]
+    longest = ASTRAY / 2 if simple or strict else max(ASTRAY, stray)
+    faults += [Fault("it has a stray stroke", stroke) for stroke, ink in strays(draft.joins).items() if ink > longest]
+    if simple:
+        faults += _proportions(draft)
+    margin, rival = reading_margin(draft.character.char, [*draft.strokes, *(line for _, _, line in draft.joins)])
+    if (excess := margin - (min(allowed, 0) if simple else allowed)) > 0:
+        faults.append(Fault(f"it reads as {rival}", None, 0.3 + excess / 4))
+    return faults
+
+
+def strays(joins: Iterable[tuple[int, int, Floats]]) -> dict[int, float]:
+    """For each stroke, the longest line that hangs on it or lies loose by it, and does not lead to the next."""
+    lengths = sorted((length(line), first) for first, second, line in joins if second != first + 1)
+    return {stroke: ink for ink, stroke in lengths}
+
+
+def reading_margin(char: str, lines: Sequence[Floats]) -> tuple[float, str]:
+    """How much likelier the MQDF finds the likeliest other character, and which that is. It does not know them all."""
+    (own,), model = classes_of([char]), shipped(View.OFFLINE)
+    if own < 0:
+        return -np.inf, ""
+    features = pseudo_offline_features(Traces.pack([tuple(line[:, :2] for line in lines)]), PEN)
+    (rivals,), (likelihoods,) = model.mqdf.rank(features, RIVALS)
+    evidence = np.where(rivals == own, -np.inf, SHIPPED * likelihoods + rarity()[rivals])
+    mine = model.mqdf.score(model.mqdf.project(features), np.array([[own]]))[0, 0]
+    return float(evidence.max() - SHIPPED * mine), model.labels[rivals[evidence.argmax()]]
+
+
+def _lost(draft: Draft, strict: bool) -> Iterator[Fault]:
+    expected = np.linalg.norm(np.diff(draft.expected, axis=1), axis=2).sum(1)
+    sizes = np.bincount(draft.piece_of)[draft.piece_of]
+    groups = np.arange(len(sizes)) if strict else draft.piece_of
+    shown = _shown(np.concatenate(draft.strokes), starts_of([len(line) for line in draft.strokes]), groups)
+    for stroke in np.flatnonzero((shown < SHORTEST * expected) & (strict | (sizes == 1) | (expected > 0.25))).tolist():
+        yield Fault("a stroke is lost", stroke)
+
+
+def _crossings(draft: Draft, strict: bool) -> Iterator[Fault]:
+    printed, met = printed_meetings(draft.character), meetings(draft.strokes)
+    judged = np.triu((draft.piece_of[:, None] != draft.piece_of) | strict, 1)
+    for _, later in np.argwhere(judged & (printed.crossings > THROUGH) & (met.gaps > TOUCH)).tolist():
+        yield Fault("two strokes fail to cross", later)
+    for _, later in np.argwhere(judged & (printed.gaps > APART) & (met.crossings > CROSSED)).tolist():
+        yield Fault("two strokes cross that should not", later, 0.6)
+
+
+def _proportions(draft: Draft) -> Iterator[Fault]:
+    """What tells 土 from 士, 未 from 末 and 天 from 夭."""
+    printed, expected = (
+        np.diff(one[:, [0, -1]], axis=1)[:, 0] @ (1, 1j) for one in (draft.character.anchors, draft.expected)
+    )
+    chords = np.array([line[-1, :2] - line[0, :2] for line in draft.strokes]) @ (1, 1j)
+    anchors = np.array([resample(line, ANCHORS)[:, :2] for line in draft.strokes])
+    steps, printed_steps = (np.diff(one, axis=1) @ (1, 1j) for one in (anchors, draft.character.anchors))
+    bent = (np.abs(np.angle(steps * printed_steps.conj())) * np.abs(printed_steps) > BENT).any(1)
+    for stroke in np.flatnonzero(bent | (np.linalg.norm(anchors - draft.expected, axis=2).max(1) > MISSHAPEN)).tolist():
+        yield Fault("a stroke is out of shape", stroke, 0.5)
+    level = np.flatnonzero((np.abs(np.angle(printed)) < 0.3) & (np.abs(printed) > 0.2))
+    longer, kept = (np.abs(one[level, None]) / (np.abs(one[level]) + 1e-9) for one in (printed, chords))
+    for stroke, _ in np.argwhere((longer > LONGER) & (kept < STILL_LONGER)).tolist():
+        yield Fault("the wrong stroke is the longer", int(level[stroke]))
+    for stroke in np.flatnonzero(
+        (np.abs(np.angle(chords * expected.conj())) > TURNED) & (np.abs(expected) > 0.2)
+    ).tolist():
+        yield Fault("a stroke runs the wrong way", stroke, 0.6)
+
+
+@compiled
+def _shown(points: Floats, starts: Ints, groups: Ints) -> Floats:
+    """The length of each stroke that does not lie along one of another group."""
+    shown = np.zeros(len(groups))
+    for a in range(len(groups)):
+        for i in range(starts[a], starts[a + 1] - 1):
+            dx, dy, hidden = points[i + 1, 0] - points[i, 0], points[i + 1, 1] - points[i, 1], False
+            for b in range(len(groups)):
+                for j in range(starts[b], starts[b + 1] - 1 if groups[a] != groups[b] else 0):
+                    if (points[i, 0] - points[j, 0]) ** 2 + (points[i, 1] - points[j, 1]) ** 2 < HIDDEN**2:
+                        ex, ey = points[j + 1, 0] - points[j, 0], points[j + 1, 1] - points[j, 1]
+                        hidden = hidden or (dx * ex + dy * ey) ** 2 > 0.6 * (dx * dx + dy * dy) * (ex * ex + ey * ey)
+            shown[a] += 0 if hidden else np.sqrt(dx * dx + dy * dy)
+    return shown

@@ -1,0 +1,32 @@
+"""The same glyph as the same hand might write it a moment later."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from zihand.ink.curves import box
+from zihand.ink.glyph import Glyph
+from zihand.numeric import Floats
+
+STRETCH = 0.03  # of the whole, as a share
+WARP, WAVES, RIPPLE = 0.008, 4, 5.0  # ems of each of a few smooth waves, and their radians to an em
+
+
+def wavered(glyph: Glyph, rng: np.random.Generator) -> Glyph:
+    """Bent by one smooth map, which keeps every contact and crossing, and no larger than it was."""
+    if not glyph.contours:
+        return glyph
+    centre, size = box(np.concatenate(glyph.contours))
+    linear, phases = np.eye(2) + rng.normal(0, STRETCH, (2, 2)), rng.uniform(0, 2 * np.pi, 2 * WAVES)
+    waves = rng.normal(0, RIPPLE, (2, 2 * WAVES))
+
+    def bent(line: Floats) -> Floats:
+        points = (line[:, :2] - centre) @ linear + WARP * np.sin(line[:, :2] @ waves + phases).reshape(
+            -1, 2, WAVES
+        ).sum(2)
+        return np.column_stack([points, line[:, 2]])
+
+    glyph = replace(glyph, contours=tuple(map(bent, glyph.contours)), strokes=tuple(map(bent, glyph.strokes)))
+    middle, grown = box(np.concatenate(glyph.contours))
+    scale = min(1.0, float(((size + 0.02) / grown).min()))
+    return glyph.moved(scale, centre - middle * scale)

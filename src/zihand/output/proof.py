@@ -1,0 +1,31 @@
+"""The proof page: every composed hanzi in the font, the least certain first."""
+
+from collections import Counter
+from collections.abc import Mapping
+from importlib.resources import files
+from urllib.parse import quote
+
+from zihand.ink.glyph import Proof, Way
+from zihand.script.reference import reference
+
+FIRST = 200  # glyphs shown large
+
+
+def proof_page(font_file: str, family: str, proofs: Mapping[str, Proof], suggestions: str) -> bytes:
+    """HTML that sets its glyphs in the font file of that name beside it."""
+    from jinja2 import Environment  # slow to load
+
+    def doubt(char: str) -> float:
+        return proofs[char].doubt + (char not in reference())  # its strokes are put together by rule, and unread
+
+    ranked = [(char, proofs[char], char not in reference()) for char in sorted(proofs, key=doubt, reverse=True)]
+    counts = Counter(proof.way for proof in proofs.values())
+    template = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(
+        files(__package__).joinpath("proof.html").read_text("utf-8")
+    )
+    ways = [(way.value, counts[way], counts[way] / max(len(proofs), 1)) for way in Way]
+    url = quote(font_file, safe="", errors="surrogateescape")
+    page = template.render(
+        url=url, family=family, ways=ways, first=ranked[:FIRST], rest=ranked[FIRST:], suggestions=suggestions
+    )
+    return page.encode(errors="replace")
