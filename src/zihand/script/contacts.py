@@ -15,10 +15,12 @@ from zihand.numeric import Floats, Ints, compiled, starts_of
 from zihand.script.reference import Character
 
 SPACING = 0.018
-AHEAD = 0.14  # how far beyond its end a stroke is looked along for the one that it should have met
+AHEAD, BESIDE = 9, 4  # points by which a stroke is drawn out to find one that it should have met; and that one
 TOUCH = 0.028  # centre lines closer than this meet
 SHALLOW = 0.85  # the cosine beyond which two strokes run side by side, and do not meet
-SHORT, STOPS, THROUGH = -0.07, 0.045, 0.075  # in print, a tail between the first two stops; one past the third crosses
+SHORT, STOPS, THROUGH = -0.09, 0.045, 0.075  # in print, a tail between the first two stops; one past the third crosses
+GAP, OVERRUN = 0.05, 0.03  # by which a hand may stop short of where print does, or run on
+PLAINLY = 0.11  # a tail that no reader misses, as that of 已 must be
 APART = 0.075  # strokes as far apart as this in print should not cross
 
 
@@ -49,63 +51,76 @@ def printed_meetings(character: Character) -> Meetings:
     return meetings([spaced(median, SPACING, 3) for median in character.medians])
 
 
-def last_met(printed: Meetings) -> list[tuple[int, int, int, float]]:
-    """For each end that stops at a stroke or runs just through one: the stroke, the other, the end and the tail."""
+def tail_limits(printed: Meetings, strict: bool) -> dict[tuple[int, int, int], tuple[float, float]]:
+    """The least and the most that a tail may be, by (stroke, other, end), where it tells something.
+
+    That is where an end stops at a stroke or has just run through one; and, if `strict`, where it stops well short.
+    """
+    limits = {}
     tails = np.where(printed.tails > SHORT, printed.tails, np.inf)
-    others, least = tails.argmin(1), tails.min(1)
-    strokes, ends = np.nonzero((least < STOPS) | ((least > THROUGH) & (least < np.inf)))
-    return list(
-        zip(strokes.tolist(), others[strokes, ends].tolist(), ends.tolist(), least[strokes, ends].tolist(), strict=True)
-    )
+    for stroke, end in np.argwhere(tails.min(1) < np.inf).tolist():
+        other = int(tails[stroke, :, end].argmin())
+        tail = float(tails[stroke, other, end])
+        if tail < STOPS:
+            limits[stroke, other, end] = min(tail, 0) - GAP * (not strict), max(tail, 0) + OVERRUN
+        elif tail > THROUGH:
+            limits[stroke, other, end] = min(PLAINLY, 1.2 * tail) if strict else min(THROUGH, 0.8 * tail), np.inf
+    for stroke, other, end in np.argwhere(strict & (printed.tails <= SHORT)).tolist():
+        limits[stroke, other, end] = -np.inf, 0.8 * SHORT
+    return limits
 
 
 @compiled
 def _meetings(points: Floats, starts: Ints) -> tuple[Floats, Floats]:
     count = len(starts) - 1
     tails, gaps = np.full((count, count, 2), np.nan), np.zeros((count, count))
+    ways = [_drawn_out(points[starts[stroke] : starts[stroke + 1]]) for stroke in range(count)]
     for a in range(count):
-        size, steps = starts[a + 1] - starts[a], int(AHEAD / SPACING)
-        for end in range(2):
-            # The stroke from beyond this end to its other one: x, y, and the distance from the end.
-            way = np.empty((steps + size, 3))
-            for k in range(size):
-                at = starts[a + 1] - 1 - k if end else starts[a] + k
-                way[steps + k, 0], way[steps + k, 1], way[steps + k, 2] = points[at, 0], points[at, 1], 0.0
-                if k:
-                    dx, dy = points[at, 0] - way[steps + k - 1, 0], points[at, 1] - way[steps + k - 1, 1]
-                    way[steps + k, 2] = way[steps + k - 1, 2] + math.sqrt(dx * dx + dy * dy)
-            inner = steps + min(4, size - 1)
-            dx, dy = way[steps, 0] - way[inner, 0], way[steps, 1] - way[inner, 1]
-            norm = math.sqrt(dx * dx + dy * dy) + 1e-9
-            for k in range(steps):
-                out = (steps - k) * SPACING
-                way[k, 0], way[k, 1], way[k, 2] = way[steps, 0] + out * dx / norm, way[steps, 1] + out * dy / norm, -out
-            for b in range(count):
-                if b != a:
-                    tails[a, b, end], gaps[a, b] = _first_meeting(way, steps, points[starts[b] : starts[b + 1]])
+        for b in range(count):
+            if b != a:
+                tails[a, b, 0], tails[a, b, 1], gaps[a, b] = _meeting(ways[a], ways[b][AHEAD - BESIDE : BESIDE - AHEAD])
     return tails, gaps
 
 
 @compiled
-def _first_meeting(way: Floats, ahead: int, other: Floats) -> tuple[float, float]:
-    tail, best, gap, passed = np.nan, TOUCH**2, np.inf, False
+def _drawn_out(line: Floats) -> Floats:
+    """Rows of (x, y, distance from the start), running `AHEAD` points straight on beyond both ends."""
+    way = np.zeros((len(line) + 2 * AHEAD, 3))
+    for k in range(len(line)):
+        way[AHEAD + k, 0], way[AHEAD + k, 1] = line[k, 0], line[k, 1]
+        if k:
+            step = math.sqrt((line[k, 0] - line[k - 1, 0]) ** 2 + (line[k, 1] - line[k - 1, 1]) ** 2)
+            way[AHEAD + k, 2] = way[AHEAD + k - 1, 2] + step
+    for end, sign in ((AHEAD, -1), (AHEAD + len(line) - 1, 1)):
+        inner = end - sign * min(4, len(line) - 1)
+        dx, dy = way[end, 0] - way[inner, 0], way[end, 1] - way[inner, 1]
+        scale = SPACING / (math.sqrt(dx * dx + dy * dy) + 1e-9)
+        for k in range(1, AHEAD + 1):
+            at = end + sign * k
+            way[at, 0], way[at, 1] = way[end, 0] + k * scale * dx, way[end, 1] + k * scale * dy
+            way[at, 2] = way[end, 2] + sign * k * SPACING
+    return way
+
+
+@compiled
+def _meeting(way: Floats, other: Floats) -> tuple[float, float, float]:
+    """The tails before the first meeting and after the last, and the gap."""
+    first, last, best, gap, meetings = np.nan, np.nan, TOUCH**2, np.inf, 0
     for k in range(len(way)):
         nearest, squared = 0, np.inf
         for j in range(len(other)):
             here = (way[k, 0] - other[j, 0]) ** 2 + (way[k, 1] - other[j, 1]) ** 2
             if here < squared:
                 nearest, squared = j, here
-        gap = min(gap, squared) if k >= ahead else gap
-        if squared < best and not passed:
-            i, m, before, after = (
-                max(k - 2, 0),
-                min(k + 2, len(way) - 1),
-                max(nearest - 2, 0),
-                min(nearest + 2, len(other) - 1),
-            )
+            if here < gap and AHEAD <= k < len(way) - AHEAD and BESIDE <= j < len(other) - BESIDE:
+                gap = here
+        if squared < best:
+            i, m = max(k - 2, 0), min(k + 2, len(way) - 1)
+            before, after = max(nearest - 2, 0), min(nearest + 2, len(other) - 1)
             ax, ay = way[m, 0] - way[i, 0], way[m, 1] - way[i, 1]
             bx, by = other[after, 0] - other[before, 0], other[after, 1] - other[before, 1]
             if (ax * bx + ay * by) ** 2 < SHALLOW**2 * (ax * ax + ay * ay) * (bx * bx + by * by):
-                tail, best = way[k, 2], squared
-        passed = passed or (best < TOUCH**2 and squared > TOUCH**2)
-    return tail, math.sqrt(gap)
+                first, last, best = way[k, 2] if meetings == 0 else first, way[k, 2], squared
+        elif best < TOUCH**2 < squared:
+            best, meetings = TOUCH**2, meetings + 1
+    return first, way[-AHEAD - 1, 2] - last, math.sqrt(gap)

@@ -5,29 +5,25 @@ import numpy as np
 from zihand.engines.parts.compose import Draft
 from zihand.ink.curves import length, resample
 from zihand.numeric import Floats
-from zihand.script.contacts import SPACING, STOPS, last_met, meetings, printed_meetings
+from zihand.script.contacts import SPACING, STOPS, meetings, printed_meetings, tail_limits
 from zihand.script.forms import form_of
 
 SIMPLE = 6  # strokes; a character of so few is told from its look-alikes by its contacts alone
-GAP, OVERRUN = 0.05, 0.03  # ems by which a hand may stop short of where print does, or run on
-LEAST_TAIL = 0.075  # ems that a stroke runs on past one that it crosses, unless print has little more
 
 
 def mended(draft: Draft) -> Draft:
     """Within one written piece of a dense character, a loose contact is the writer's habit, and is left alone."""
     strokes, met, simple = list(draft.strokes), meetings(draft.strokes), len(draft.strokes) <= SIMPLE
     moved = set()
-    for stroke, other, end, printed in last_met(printed_meetings(draft.character)):
+    for (stroke, other, end), (least, most) in tail_limits(printed_meetings(draft.character), simple).items():
         tail = met.tails[stroke, other, end]
-        if printed < STOPS:
-            wanted = min(max(tail, min(printed, 0) - GAP), max(printed, 0) + OVERRUN)
-        else:
-            wanted = max(tail, min(LEAST_TAIL, 0.8 * printed))
-        if abs(wanted - tail) > SPACING / 2 and (simple or not _is_habit(draft, stroke, other, end, printed)):
+        wanted = min(max(tail, least), most)
+        if abs(wanted - tail) > SPACING / 2 and (simple or not _is_habit(draft, stroke, other, end, most < np.inf)):
             line = strokes[stroke][:: 1 if end else -1]
             if tail - wanted < 0.4 * length(line):  # any more would make it another stroke
                 strokes[stroke] = np.ascontiguousarray(_lengthened(line, wanted - tail)[:: 1 if end else -1])
                 moved.add(stroke)
+                met.tails[stroke, :, end] += wanted - tail
     joins = [
         (first, second, line)
         for first, second, line in draft.joins
@@ -36,14 +32,14 @@ def mended(draft: Draft) -> Draft:
     return draft._replace(strokes=strokes, joins=joins)
 
 
-def _is_habit(draft: Draft, stroke: int, other: int, end: int, printed: float) -> bool:
+def _is_habit(draft: Draft, stroke: int, other: int, end: int, stops: bool) -> bool:
     """Whether both strokes are of one written piece, in which they were meant to meet just so."""
     piece = draft.pieces[draft.piece_of[stroke]]
     if draft.piece_of[stroke] != draft.piece_of[other]:
         return False
     written = dict(zip(piece.strokes.tolist(), piece.written.tolist(), strict=True))
     meant = printed_meetings(form_of(piece.fit.char)).tails[written[stroke], written[other], end]
-    return bool((meant < STOPS) == (printed < STOPS))
+    return bool((meant < STOPS) == stops)
 
 
 def _lengthened(line: Floats, by: float) -> Floats:
