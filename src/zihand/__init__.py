@@ -17,7 +17,9 @@ _HOMES = {
     "api.fonts": ("FontReport", "make_font"),
     "api.hands": ("Doubtful", "HandReport", "collect", "export"),
     "api.sheets": ("SheetReport", "characters_to_write", "make_sheet"),
-    "api.inputs": ("read_samples",),
+    "api.inputs": ("read_samples", "read_text"),
+    "api.writing": ("PagesReport", "write"),
+    "output.pages.gcode": ("Plotter",),
     "api.training": ("TrainingReport", "train_recognizer"),
     "formats.samples": ("Skipped",),
     "ink.sample": ("Sample",),
@@ -28,11 +30,13 @@ if TYPE_CHECKING:
     from zihand.api.comparing import ComparisonReport, compare
     from zihand.api.fonts import FontReport, make_font
     from zihand.api.hands import Doubtful, HandReport, collect, export
-    from zihand.api.inputs import read_samples
+    from zihand.api.inputs import read_samples, read_text
     from zihand.api.sheets import SheetReport, characters_to_write, make_sheet
     from zihand.api.training import TrainingReport, train_recognizer
+    from zihand.api.writing import PagesReport, write
     from zihand.formats.samples import Skipped
     from zihand.ink.sample import Sample
+    from zihand.output.pages.gcode import Plotter
     from zihand.recognition.recognizer import Recognition, Recognizer
 else:
 
@@ -50,6 +54,8 @@ __all__ = [
     "HandReport",
     "InputError",
     "OutputError",
+    "PagesReport",
+    "Plotter",
     "Recognition",
     "Recognizer",
     "Sample",
@@ -64,5 +70,7 @@ __all__ = [
     "make_font",
     "make_sheet",
     "read_samples",
+    "read_text",
     "train_recognizer",
+    "write",
 ]

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from zihand.errors import OutputError
@@ -17,16 +18,17 @@ def check_writable(path: Path) -> None:
         raise OutputError(f"cannot write {path}: {folder} is not a folder that you may write in")
 
 
-def write_atomically(contents: dict[Path, bytes]) -> None:
+def write_atomically(contents: Mapping[Path, bytes] | Iterable[tuple[Path, bytes]]) -> None:
     """Write every file in full beside its place, and only then move each into it."""
-    drafts = {path: path.with_name(f".zihand-{secrets.token_hex(6)}.tmp") for path in contents}
+    drafts: dict[Path, Path] = {}
     try:
-        for path, draft in drafts.items():
+        for path, data in contents.items() if isinstance(contents, Mapping) else contents:
+            draft = drafts[path] = path.with_name(f".zihand-{secrets.token_hex(6)}.tmp")
             path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("xb") as file:
                 if path.exists():
                     shutil.copymode(path, draft)  # a private file stays private
-                file.write(contents[path])
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
         for path, draft in drafts.items():

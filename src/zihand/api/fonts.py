@@ -8,15 +8,14 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from zihand.api.hands import Doubtful, gathered, parted, shown_doubtful
-from zihand.api.inputs import Inputs, nothing_usable
-from zihand.engines import Engine, Lesson
+from zihand.api.hands import Doubtful, gathered, lone_hand, parted, shown_doubtful
+from zihand.api.inputs import Inputs, listed
+from zihand.api.teaching import Teacher, check_ranges
 from zihand.engines.parts import PartsEngine
-from zihand.errors import InputError, OutputError
+from zihand.errors import OutputError
 from zihand.files import check_writable, write_atomically
 from zihand.formats.samples import Skipped
-from zihand.ink.glyph import Glyph, Proof, Way
-from zihand.ink.sample import Sample
+from zihand.ink.glyph import Drawer, Glyph, Proof, Way
 from zihand.output.font_file import truetype
 from zihand.output.names import check_family
 from zihand.output.preview import preview
@@ -24,14 +23,13 @@ from zihand.output.proof import proof_page
 from zihand.output.woff2 import as_woff2
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
-from zihand.script.charsets import Charset, characters, is_hanzi, is_traditional
+from zihand.script.charsets import Charset, characters, is_traditional
 from zihand.script.choice import choose
 from zihand.script.reference import reference
 from zihand.script.symbols import symbols
 
 SUGGESTIONS = 20
 FREQUENT = 600  # hanzi that get variants: about four fifths of running text
-RANGES = {"neatness": (0, 1), "weight": (0.5, 2), "variants": (1, 8)}
 
 
 @dataclass(frozen=True)
@@ -96,20 +94,23 @@ def make_font(
         check_writable(path)
 
     skipped: list[Skipped] = []
-    entries = gathered(inputs, transcript, accept, skipped, progress)
+    sources = list(listed(inputs))
+    entries, teacher = gathered(sources, transcript, accept, skipped, progress), Teacher(lone_hand(sources))
     doubtful, files = shown_doubtful(entries, font_path)
-    samples = [entry.sample for entry in entries if not entry.doubt]
-    if not any(is_hanzi(sample.label or "") for sample in samples):
-        aside = [Skipped(one.source, f"it is not surely {one.label}: {one.cause}") for one in doubtful]
-        raise nothing_usable("samples of hanzi", skipped + aside)
-    engine = PartsEngine(seed, neatness, weight)
     # The matrices are small, so BLAS's own threads would only fight ours, and make sums depend on the core count.
     with threadpool_limits(1):
-        written = _teach(engine, samples, skipped, progress)
+        engine, written = teacher.teach(entries, PartsEngine(seed, neatness, weight), skipped, progress)
+        teacher.remember()
         traditional = charset == Charset.BIG5 or is_traditional(written)
         charsets = [Charset(charset)] if charset else [Charset.GB2312, Charset.BIG5][: 1 + traditional]
         has_big5 = Charset.BIG5 in charsets or Charset.ALL in charsets
-        asked = {*"".join(map(characters, charsets)), *symbols(), *written, *filter(str.isprintable, include)}
+        asked = {
+            *"".join(map(characters, charsets)),
+            *symbols(),
+            *written,
+            *(one.char for one in entries if one.chosen),
+            *filter(str.isprintable, include),
+        }
         chars = sorted(filter(engine.can_draw, asked))
         proofs: dict[str, Proof] = {}
         font = truetype(_glyphs(engine, chars, variants, proofs, progress), family, has_big5)
@@ -136,14 +137,8 @@ def make_font(
     )
 
 
-def check_ranges(**options: float) -> None:
-    for name, value in options.items():
-        if not RANGES[name][0] <= value <= RANGES[name][1]:
-            raise OutputError(f"{name} must be from {RANGES[name][0]} to {RANGES[name][1]}, not {value}")
-
-
 def _glyphs(
-    engine: Engine[Lesson], chars: list[str], variants: int, proofs: dict[str, Proof], progress: Progress | None
+    engine: Drawer, chars: list[str], variants: int, proofs: dict[str, Proof], progress: Progress | None
 ) -> Iterator[Glyph]:
     """Every glyph of the font. `proofs` is filled in as they pass."""
     frequent = nlargest(FREQUENT, (char for char in chars if char in reference()), key=reference().frequency)
@@ -152,25 +147,3 @@ def _glyphs(
         if glyph.proof and not glyph.variant:
             proofs[glyph.char] = glyph.proof
         yield glyph
-
-
-def _teach(engine: Engine[Lesson], samples: list[Sample], skipped: list[Skipped], progress: Progress | None) -> str:
-    """Have the engine learn every usable sample, and return their characters."""
-
-    def study(sample: Sample) -> Lesson | Skipped:
-        try:
-            return engine.study(sample)
-        except InputError as error:
-            return Skipped(sample.source, str(error))
-
-    written = set()
-    results = tracked(parallel_map(study, samples), "Learning the hand", len(samples), progress)
-    for sample, result in zip(samples, results, strict=True):
-        if isinstance(result, Skipped):
-            skipped.append(result)
-        else:
-            engine.learn(result)
-            written.add(sample.label or "")
-    if not any(map(is_hanzi, written)):
-        raise nothing_usable("samples of hanzi", skipped)
-    return "".join(sorted(written))

@@ -11,7 +11,6 @@ from PIL import Image
 from threadpoolctl import threadpool_limits
 
 from zihand.api.inputs import Inputs, listed, nothing_usable
-from zihand.capture.gathering import gather, read_transcript
 from zihand.errors import InputError, OutputError
 from zihand.files import check_writable, write_atomically
 from zihand.formats import hand, images
@@ -20,6 +19,7 @@ from zihand.formats.hand import Entry, merged
 from zihand.formats.labels import name_for
 from zihand.formats.samples import Advice, Skipped
 from zihand.ink.picture import picture_of
+from zihand.ink.sample import Sample
 from zihand.output.doubtful import doubtful_picture
 from zihand.progress import Progress
 
@@ -53,6 +53,7 @@ def collect(
     *,
     transcript: PathName | None = None,
     accept: str | bool = "",
+    picture: bool = True,
     progress: Progress | None = None,
 ) -> HandReport:
     """Read samples into a `.hand` file, which is made if need be. What it holds already stays, and is not repeated.
@@ -60,6 +61,7 @@ def collect(
     inputs: photos or scans of sheets and free pages, images of characters, pen traces, `.hand` files, or `Sample`s.
     transcript: a text file of what the free pages say. A `.txt` beside a page overrules it.
     accept: characters whose doubtful samples are to be used after all, or True for all.
+    picture: whether to draw the doubtful samples beside the file.
 
     Raises `InputError` if no sample is found, and `OutputError` if the file cannot be written.
     """
@@ -74,16 +76,16 @@ def collect(
     if all(entry.doubt and entry.guessed for entry in found):
         raise nothing_usable("samples", skipped + [Skipped(one.sample.source, one.doubt or "") for one in found])
     with hand.editing(path) as entries:
-        used = {(entry.digest, entry.char) for entry in entries if not entry.doubt}
+        used = {(entry.digest, entry.char) for entry in entries if entry.in_use}
         # Folders' names are no part of a hand, and may be private.
         named = [replace(one, sample=replace(one.sample, source=Path(one.sample.source).name)) for one in found]
         entries[:] = merged([*accepted(entries, accept), *named])
-    doubtful, files = shown_doubtful(entries, path)
+    doubtful, files = shown_doubtful(entries, path) if picture else (doubtful_of(entries), {})
     write_atomically(files)
-    in_use = [entry for entry in entries if not entry.doubt]
+    in_use = [entry for entry in entries if entry.in_use]
     added = "".join(entry.char for entry in in_use if (entry.digest, entry.char) not in used)
     chars = "".join(entry.char for entry in in_use)
-    return HandReport(path, added, chars, doubtful, next(iter(files)) if doubtful else None, *parted(skipped))
+    return HandReport(path, added, chars, doubtful, next(iter(files), None) if doubtful else None, *parted(skipped))
 
 
 def export(source: PathName, folder: PathName) -> tuple[Path, ...]:
@@ -91,7 +93,7 @@ def export(source: PathName, folder: PathName) -> tuple[Path, ...]:
     files: dict[Path, bytes] = {}
     check_writable(Path(folder, "永.png"))
     for entry in hand.load(Path(source)):
-        if not entry.doubt:
+        if entry.in_use:
             data, name = images.png(Image.fromarray(picture_of(entry.sample))), name_for(entry.char)
             paths = (Path(folder, f"{name}_{nth}.png" if nth > 1 else f"{name}.png") for nth in count(1))
             files[next(path for path in paths if path not in files and _is_free(path, data))] = data
@@ -105,9 +107,25 @@ def gathered(
     inputs: Inputs, transcript: PathName | None, accept: str | bool, skipped: list[Skipped], progress: Progress | None
 ) -> list[Entry]:
     """The checked samples of any inputs, without repeats."""
+    sources = list(listed(inputs))
+    if (path := lone_hand(sources)) and path.is_file():
+        return accepted(hand.load(path), accept)
+
+    from zihand.capture.gathering import gather, read_transcript  # a .hand needs none of this, and it is slow to load
+
     text = "" if transcript is None else read_transcript(File.on_disk(Path(transcript)))
     with threadpool_limits(1):
-        return merged(accepted(gather(listed(inputs), text, skipped.append, progress), accept))
+        return merged(accepted(gather(sources, text, skipped.append, progress), accept))
+
+
+def lone_hand(sources: list[Path | Sample]) -> Path | None:
+    """The `.hand` file, if that is all that the inputs are."""
+    lone = sources[0] if len(sources) == 1 else None
+    return lone if isinstance(lone, Path) and lone.suffix.lower() == hand.SUFFIX else None
+
+
+def doubtful_of(entries: Iterable[Entry]) -> tuple[Doubtful, ...]:
+    return tuple(Doubtful(entry.char, entry.sample.source, entry.doubt) for entry in entries if entry.doubt)
 
 
 def accepted(entries: Iterable[Entry], accept: str | bool) -> list[Entry]:
@@ -122,9 +140,8 @@ def accepted(entries: Iterable[Entry], accept: str | bool) -> list[Entry]:
 def shown_doubtful(entries: Iterable[Entry], output: Path) -> tuple[tuple[Doubtful, ...], dict[Path, bytes]]:
     """The entries that are set aside, and their picture to write beside `output`. An outdated one is drawn afresh."""
     aside, path = [entry for entry in entries if entry.doubt], output.with_name(f"{output.stem}-doubtful.png")
-    doubtful = tuple(Doubtful(entry.char, entry.sample.source, entry.doubt or "") for entry in aside)
     outdated = path.is_file() and images.is_report(path.read_bytes())
-    return doubtful, {path: doubtful_picture(aside)} if aside or outdated else {}
+    return doubtful_of(aside), {path: doubtful_picture(aside)} if aside or outdated else {}
 
 
 def parted(reports: list[Skipped]) -> tuple[tuple[Skipped, ...], tuple[str, ...]]:

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from zihand.errors import InputError
 from zihand.formats import samples
+from zihand.formats.folders import File
 from zihand.formats.samples import Report
+from zihand.formats.text import decode
 from zihand.ink.sample import Sample
 
 Input = str | os.PathLike[str] | Sample
@@ -27,6 +29,14 @@ def read_samples(inputs: Inputs, report: Report | None = None, *, damaged: Repor
         else:
             paths = [item for item in group if isinstance(item, Path)]
             yield from samples.read_samples(paths, report, damaged)
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """A text file in UTF-8, UTF-16, GB18030 or Big5."""
+    try:
+        return decode(File.on_disk(Path(path)).read())
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
 
 
 def listed(inputs: Inputs) -> Iterator[Path | Sample]:

@@ -2,12 +2,21 @@
 
 import typer
 
-from zihand.cli import fonts, hands, recognition, show
+from zihand.cli import fonts, hands, pages, recognition, show, studio
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 train = typer.Typer(help="Train a model on your own data.", no_args_is_help=True, rich_markup_mode=None)
 
-for command in (hands.sheet, hands.collect, fonts.font, hands.export, recognition.recognize, recognition.compare):
+for command in (
+    studio.studio,
+    hands.sheet,
+    hands.collect,
+    fonts.font,
+    pages.write,
+    hands.export,
+    recognition.recognize,
+    recognition.compare,
+):
     app.command()(command)
 train.command("recognizer")(recognition.train_recognizer)
 app.add_typer(train, name="train")

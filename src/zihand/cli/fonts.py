@@ -16,6 +16,8 @@ INSTALL = {
     "darwin": "double-click the file and choose Install",
     "linux": "copy the file to ~/.local/share/fonts and run fc-cache",
 }
+Neatness = Annotated[float, typer.Option(help="From 0, your full cursive, to 1, a tidy version of your hand.")]
+Weight = Annotated[float, typer.Option(help="Of the strokes, from 0.5 to 2 times your own.")]
 
 
 def font(
@@ -28,8 +30,8 @@ def font(
     ] = None,
     include: Annotated[list[str] | None, typer.Option(help="Further characters to draw.", metavar="字…")] = None,
     seed: Annotated[int, typer.Option(help="Picks among equally good ways to compose a character.")] = 0,
-    neatness: Annotated[float, typer.Option(help="From 0, your full cursive, to 1, a tidy version of your hand.")] = 0,
-    weight: Annotated[float, typer.Option(help="Of the strokes, from 0.5 to 2 times your own.")] = 1,
+    neatness: Neatness = 0,
+    weight: Weight = 1,
     variants: Annotated[int, typer.Option(help="Versions of each frequent hanzi, which take turns: 1 to 8.")] = 1,
     transcript: Transcript = None,
     accept: Accept = None,

@@ -2,13 +2,13 @@
 
 from typing import Protocol, TypeVar
 
-from zihand.ink.glyph import Glyph
+from zihand.ink.glyph import Drawer
 from zihand.ink.sample import Sample
 
 Lesson = TypeVar("Lesson")
 
 
-class Engine(Protocol[Lesson]):
+class Engine(Drawer, Protocol[Lesson]):
     """Learning has two steps, so that the slow one can run on any thread and its result be kept."""
 
     def study(self, sample: Sample) -> Lesson:
@@ -16,9 +16,3 @@ class Engine(Protocol[Lesson]):
 
     def learn(self, lesson: Lesson) -> None:
         """Take in a lesson. Glyphs drawn afterwards reflect it."""
-
-    def can_draw(self, char: str) -> bool:
-        """Whether `draw` has a glyph for the character."""
-
-    def draw(self, char: str, variant: int = 0) -> Glyph:
-        """One way of writing the character: always the same for the same lessons. Safe on several threads."""

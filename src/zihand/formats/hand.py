@@ -36,11 +36,23 @@ class Entry:
 
     doubt: why it is set aside, or None if it is in use.
     guessed: whether the label came from recognition alone.
+    chosen: whether it is no sample, but a glyph that the user chose (see `as_chosen`).
     """
 
     sample: Sample
     doubt: str | None = None
     guessed: bool = False
+    chosen: bool = False
+    png: bytes | None = None  # its image as it was read, which saves packing it again
+
+    @property
+    def in_use(self) -> bool:
+        return not self.doubt and not self.chosen
+
+    @property
+    def key(self) -> str:
+        """Tells it from every other entry of a hand."""
+        return f"{self.digest}-{ord(self.char):X}"
 
     @property
     def char(self) -> str:
@@ -78,11 +90,13 @@ def encode(entries: list[Entry]) -> bytes:
         record: dict[str, Any] = {"label": sample.label, "frame": [float(number) for number in sample.frame]}
         if isinstance(ink, np.ndarray):
             record["image"], pixels = f"ink/{entry.digest}.png", pixels + ink.size
-            images[record["image"]] = png(Image.fromarray(ink))
+            images[record["image"]] = entry.png or png(Image.fromarray(ink))
         elif isinstance(ink, tuple):
             columns = zip(ink, sample.pressures, strict=True) if sample.pressures else zip(ink)
             record["strokes"] = [np.column_stack(stroke).tolist() for stroke in columns]
-        records.append(record | {"source": sample.source, "doubt": entry.doubt, "guessed": entry.guessed})
+        records.append(
+            record | {"source": sample.source, "doubt": entry.doubt, "guessed": entry.guessed, "chosen": entry.chosen}
+        )
     file, index = BytesIO(), json.dumps({"zihand_hand": VERSION, "samples": records}).encode()
     with ZipFile(file, "w") as archive:
         archive.writestr(ZipInfo(INDEX), index, ZIP_DEFLATED)  # a bare ZipInfo carries no date
@@ -117,15 +131,21 @@ def _entry(record: dict[str, Any], archive: ZipFile) -> Entry:
     label, frame = parse_label(record["label"]), Frame(*map(float, record["frame"]))
     if not label or not np.isfinite(frame).all() or frame.side <= 0:
         raise ValueError
+    data = None
     if "strokes" in record:
         sample = Sample.from_strokes(label, record["strokes"], pressure=len(record["strokes"][0][0]) > 2)
     else:
-        image = Image.open(BytesIO(archive.read(record["image"])), formats=["PNG"])
+        image = Image.open(BytesIO(data := archive.read(record["image"])), formats=["PNG"])
         if max(image.size) > 2 * CHARACTER_SIDE:
             raise ValueError
         sample = Sample.from_image(label, np.asarray(image.convert("L")))
+    chosen = bool(record.get("chosen"))
+    if chosen and max(np.abs(array).max() for array in (*(sample.pressures or [np.inf]), *record["strokes"])) > 2:
+        raise ValueError  # it would be drawn on a grid as large as it is
     doubt = None if record["doubt"] is None else str(record["doubt"])
-    return Entry(replace(sample, frame=frame, source=str(record["source"])), doubt, bool(record["guessed"]))
+    return Entry(
+        replace(sample, frame=frame, source=str(record["source"])), doubt, bool(record["guessed"]), chosen, data
+    )
 
 
 def load(path: Path) -> list[Entry]:
@@ -137,7 +157,7 @@ def load(path: Path) -> list[Entry]:
 
 def read_hand(file: File) -> Iterator[Sample]:
     """The samples that are in use."""
-    return (replace(entry.sample, writer=file.stem) for entry in decode(file.read()) if not entry.doubt)
+    return (replace(entry.sample, writer=file.stem) for entry in decode(file.read()) if entry.in_use)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -65,3 +65,13 @@ class Glyph:
         offset = np.append(shift, 0)
         contours = tuple(contour * (scale, scale, 1) + offset for contour in self.contours)
         return replace(self, contours=contours, strokes=tuple(stroke * scale + offset for stroke in self.strokes))
+
+
+class Drawer(Protocol):
+    """Whatever has glyphs: an engine that has learnt a hand, or a font."""
+
+    def can_draw(self, char: str) -> bool:
+        """Whether `draw` has a glyph for the character."""
+
+    def draw(self, char: str, variant: int = 0) -> Glyph:
+        """One way of writing the character: always the same for the same lessons. Safe on several threads."""

@@ -9,7 +9,7 @@ from zihand.ink.glyph import Glyph
 from zihand.numeric import Floats
 
 STRETCH = 0.03  # of the whole, as a share
-WARP, WAVES, RIPPLE = 0.008, 4, 5.0  # ems of each of a few smooth waves, and their radians to an em
+WARP, WAVES, RIPPLE = 0.011, 4, 5.0  # ems of each of a few smooth waves, and their radians to an em
 
 
 def wavered(glyph: Glyph, rng: np.random.Generator) -> Glyph:

@@ -6,10 +6,9 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageFont
 
 from zihand.formats.images import png
+from zihand.script.breaks import unbroken
 
 WIDTH, MARGIN, LEADING = 1500, 60, 1.4
-NEVER_LAST = "“‘「（《"
-NEVER_FIRST = "，。、；：？！”’」）》…—"
 
 # (size in pixels, text). The verse is by Meng Haoran (689–740).
 SIMPLIFIED = (
@@ -52,12 +51,8 @@ def preview(font: bytes, chars: Collection[str], traditional: bool) -> bytes:
 
 def _wrapped(text: str, face: ImageFont.FreeTypeFont) -> list[str]:
     lines = [""]
-    for char in text:
-        if face.getlength(lines[-1] + char) > WIDTH - 2 * MARGIN:
-            # Break before the last character that may begin a line: after a space in English, else almost anywhere.
-            line = lines.pop() + char
-            at = line.rfind(" ") + 1 if line.isascii() else len(line.rstrip(NEVER_FIRST)[:-1].rstrip(NEVER_LAST))
-            lines += [line[:at], line[at:]]
-        else:
-            lines[-1] += char
+    for unit in unbroken(text):
+        if face.getlength(lines[-1] + unit.rstrip()) > WIDTH - 2 * MARGIN:
+            lines.append("")
+        lines[-1] += unit
     return lines

@@ -9,7 +9,7 @@ from zihand.engines.parts.joins import Joins
 from zihand.engines.parts.layout import Layout
 from zihand.engines.parts.library import Library, Piece
 from zihand.engines.parts.mend import mended
-from zihand.engines.parts.proofread import Fault, Standard, faults_of, reading_margin, strays
+from zihand.engines.parts.proofread import Fault, Standard, faults_of, strays
 from zihand.ink.glyph import Proof, Source, Way
 from zihand.numeric import Floats
 from zihand.script.fit import Fit, pen_path
@@ -28,12 +28,11 @@ COSTS = {Way.WRITTEN_PARTS: 0.0, Way.OTHER_PARTS: 0.1, Way.TIDIED: 0.45, Way.PLA
 
 
 class Composer:
-    def __init__(self, fits: Sequence[Fit], layout: Layout, neatness: float) -> None:
+    def __init__(self, fits: Sequence[Fit], margins: Sequence[float], layout: Layout, neatness: float) -> None:
+        """`margins` are the fits' own `reading_margin`s."""
         self._layout, self._library, self._joins, self._neatness = layout, Library(fits), Joins(fits), neatness
-        some = fits[:: 1 + len(fits) // 200]
-        margins = [reading_margin(fit.char, [*fit.strokes, *(line for _, _, line in fit.joins)])[0] for fit in some]
-        self._margins = np.sort(np.maximum(margins, -9))
-        self._strays = np.sort([max([0.0, *strays(fit.joins).values()]) for fit in some])
+        self._margins = np.sort(margins)
+        self._strays = np.sort([max([0.0, *strays(fit.joins).values()]) for fit in fits])
 
     def write(self, character: Character, rng: np.random.Generator) -> tuple[list[Floats], Proof]:
         """The pen path, as (x, y, radius) rows with radii in the writer's pens, and how it came about."""
@@ -47,8 +46,11 @@ class Composer:
         doubt, way, draft, faults = min(tried, key=lambda attempt: attempt[0])
         sources = () if way == Way.PLAIN else tuple(_source(character, piece) for piece in draft.pieces)
         doubt += float(np.mean([piece.cost for piece in draft.pieces])) / 4
-        path = pen_path(draft.strokes, [(first, line) for first, _, line in draft.joins])
-        return path, Proof(way, doubt, tuple(dict.fromkeys(fault.name for fault in faults)), sources)
+        return _path(draft), Proof(way, doubt, tuple(dict.fromkeys(fault.name for fault in faults)), sources)
+
+    def alternatives(self, character: Character, rng: np.random.Generator) -> Iterator[list[Floats]]:
+        """The pen path of every attempt, whether it passes or not."""
+        return (_path(draft) for _, draft, _ in self._attempts(character, rng))
 
     def _attempts(self, character: Character, rng: np.random.Generator) -> Iterator[tuple[Way, Draft, list[Fault]]]:
         neatness = self._neatness + (1 - self._neatness) * _care(character)
@@ -80,6 +82,10 @@ class Composer:
         yield judged(Way.TIDIED, compose(character, expected, first, PULL[1], 0, rng))
         for boldness in (BOLDNESS[1], 0):
             yield judged(Way.PLAIN, plain(character, self._layout.expect(character, boldness), first))
+
+
+def _path(draft: Draft) -> list[Floats]:
+    return pen_path(draft.strokes, [(first, line) for first, _, line in draft.joins])
 
 
 def _care(character: Character) -> float:

@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from dataclasses import replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from zihand.ink.curves import box
 from zihand.ink.glyph import Glyph
 from zihand.ink.sample import Sample
 from zihand.ink.waver import wavered
+from zihand.numeric import Floats
 from zihand.script.forms import form_of, has_form
 from zihand.script.reference import Character
 from zihand.script.symbols import UNBROKEN, is_wide, symbols
@@ -39,7 +41,7 @@ class PartsEngine:
     """
 
     def __init__(self, seed: int = 0, neatness: float = 0.0, weight: float = 1.0) -> None:
-        self._seed, self._neatness, self._weight = seed, neatness, weight
+        self._seed, self._neatness, self.weight = seed, neatness, weight
         self._lessons: dict[str, list[Lesson]] = defaultdict(list)
         self._manner: Manner | None = None
         self._lock = threading.Lock()
@@ -65,36 +67,47 @@ class PartsEngine:
         manner, written = self._current_manner(), self._lessons.get(char, [])
         rng = np.random.default_rng([self._seed % 2**64, ord(char), variant])
         if written:
-            glyph = _as_written(written[variant % len(written)], manner, self._weight)
+            glyph = _as_written(written[variant % len(written)], manner, self.weight)
         elif char in symbols():
             glyph = manner.lettering.plain(char, symbols()[char], rng)
         else:
-            glyph = _composed(form_of(char), manner, self._weight, rng)
+            path, proof = manner.composer.write(form_of(char), rng)
+            glyph = replace(_finished(form_of(char), path, manner, self.weight), proof=proof)
         if variant >= max(len(written), 1) and char not in UNBROKEN:
             glyph = wavered(glyph, rng)
         return replace(glyph, variant=variant)
+
+    def versions(self, char: str, count: int) -> list[Glyph]:
+        """Ways to write a hanzi that differ plainly: the writer's own samples, and then from other and other parts."""
+        manner, rng = self._current_manner(), np.random.default_rng([self._seed % 2**64, ord(char)])
+        own = [_as_written(lesson, manner, self.weight) for lesson in self._lessons.get(char, [])]
+        paths = manner.composer.alternatives(form_of(char), rng) if has_form(char) else iter(())
+        composed = (_finished(form_of(char), path, manner, self.weight) for path in paths)
+        return list(islice(chain(own, composed), count))
 
     def _current_manner(self) -> Manner:
         with self._lock:
             if self._manner is None:
                 # Sorted, so that the order of learning changes nothing.
                 fits = [one.fit for char in sorted(self._lessons) for one in self._lessons[char] if one.fit]
+                margins = [one.margin for same in self._lessons.values() for one in same if one.fit]
                 if not fits:
                     raise InputError("no sample is a hanzi with reference strokes, so there is no hand to learn")
                 layout = Layout(fits)
                 sizing = Sizing(fits, layout)
-                lettering = Lettering(fits, layout.slant, sizing.pen * self._weight, sizing.cell)
-                self._manner = Manner(Composer(fits, layout, self._neatness), sizing, lettering, broadest(fits))
+                lettering = Lettering(fits, layout.slant, sizing.pen * self.weight, sizing.cell)
+                self._manner = Manner(
+                    Composer(fits, margins, layout, self._neatness), sizing, lettering, broadest(fits)
+                )
             return self._manner
 
 
-def _composed(character: Character, manner: Manner, weight: float, rng: np.random.Generator) -> Glyph:
-    path, proof = manner.composer.write(character, rng)
+def _finished(character: Character, path: list[Floats], manner: Manner, weight: float) -> Glyph:
     scale, pen = manner.sizing.expect(character, path)
     strokes = weighted(path, pen * weight, manner.broadest)
     scale, shift = centred(strokes, scale)
     offset = np.append(shift, 0)
-    return replace(Glyph.from_strokes(character.char, [stroke * scale + offset for stroke in strokes]), proof=proof)
+    return Glyph.from_strokes(character.char, [stroke * scale + offset for stroke in strokes])
 
 
 def _as_written(lesson: Lesson, manner: Manner, weight: float) -> Glyph:

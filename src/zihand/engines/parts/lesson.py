@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from zihand.engines.parts.proofread import reading_margin
 from zihand.errors import InputError
 from zihand.ink.clean import clean_ink, pen_track
 from zihand.ink.glyph import Glyph
@@ -22,6 +23,7 @@ class Lesson:
 
     glyph: Glyph
     fit: Fit | None
+    margin: float = 0.0  # by which our MQDF prefers another character to the fit
 
 
 def study(sample: Sample) -> Lesson:
@@ -38,10 +40,14 @@ def study(sample: Sample) -> Lesson:
     if isinstance(sample.ink, tuple):  # the pen's path is known, in the writer's own order
         track, pixel = pen_track(sample, EXTENT)
         fit = fit_strokes(ink, form_of(sample.label), followed(track, pixel)) if has_form(sample.label) else None
-        return Lesson(Glyph(sample.label, contours, tuple(track)), fit)
+        return Lesson(Glyph(sample.label, contours, tuple(track)), fit, _margin(fit) if fit else 0)
     if not has_form(sample.label):
         return Lesson(Glyph(sample.label, contours, tuple(free_strokes(ink))), None)
     fit = fit_strokes(ink, form_of(sample.label))
     path = pen_path(fit.strokes, [(first, line) for first, _, line in fit.joins])
     strokes = tuple((stroke - np.append(fit.shift, 0)) / fit.scale for stroke in path)
-    return Lesson(Glyph(sample.label, contours, strokes), fit)
+    return Lesson(Glyph(sample.label, contours, strokes), fit, _margin(fit))
+
+
+def _margin(fit: Fit) -> float:
+    return max(reading_margin(fit.char, [*fit.strokes, *(line for _, _, line in fit.joins)])[0], -9)

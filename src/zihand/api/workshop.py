@@ -1,0 +1,141 @@
+"""A `.hand` that is open for work: samples are added and mended one at a time, and glyphs follow at once."""
+
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from zihand.api.hands import gathered
+from zihand.api.teaching import Teacher
+from zihand.engines.chosen import as_chosen
+from zihand.engines.parts import PartsEngine
+from zihand.errors import InputError, OutputError
+from zihand.files import check_writable
+from zihand.formats import hand
+from zihand.formats.hand import Entry, merged
+from zihand.formats.labels import parse_label
+from zihand.formats.samples import Skipped
+from zihand.ink.glyph import Drawer, Glyph
+from zihand.ink.sample import Sample
+from zihand.parallel import parallel_map
+from zihand.script.charsets import is_hanzi
+from zihand.script.shapes import plain_strokes
+
+VERSIONS = 8
+
+
+class Workshop:
+    """Every change is saved before it returns. Safe on several threads, and beside other programs."""
+
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() != hand.SUFFIX:
+            raise OutputError(f"cannot write {path}: its name must end in {hand.SUFFIX}")
+        check_writable(path)
+        self.path, self._teacher, self._lock = path, Teacher(path), threading.RLock()
+        self._stamp, self._entries = "", list[Entry]()
+        self._taught: tuple[str, Drawer] | None = None
+        self._undoing: list[tuple[list[Entry], set[str]]] = []  # what each change took out, and the keys it put in
+        self._engine = PartsEngine()
+        self._teaching = threading.Lock()
+        self.entries()
+
+    def entries(self) -> tuple[str, list[Entry]]:
+        """A stamp that changes with the file, and what it holds."""
+        with self._lock:
+            if (stamp := self._stamp_now()) != self._stamp:
+                self._entries, self._stamp = hand.load(self.path) if stamp else [], stamp
+            return self._stamp, self._entries
+
+    def add(self, sample: Sample) -> Entry:
+        """Check a sample and keep it. If it passes, it takes the place of a version chosen for its character."""
+        skipped: list[Skipped] = []
+        found = gathered(sample, None, "", skipped, None)
+        if not found:
+            raise InputError(skipped[0].cause)
+        (new,) = found
+        self._change(lambda old: [*(one for one in old if new.doubt or not one.chosen or one.char != new.char), new])
+        return new
+
+    def relabel(self, key: str, label: str) -> None:
+        """Put a sample in use under a label that the user vouches for."""
+        if not (char := parse_label(label.strip())):
+            raise InputError("a label is one character")
+        self._change(
+            lambda old: [Entry(replace(one.sample, label=char)) if one.key == key else one for one in old], key
+        )
+
+    def remove(self, key: str) -> None:
+        self._change(lambda old: [one for one in old if one.key != key], key)
+
+    def choose(self, char: str, version: int, stamp: str) -> None:
+        """Keep one of the `versions` that were shown at `stamp`."""
+        glyphs = self.versions(char)
+        if stamp != self.entries()[0] or not 0 <= version < len(glyphs):
+            raise InputError("the samples have changed since those versions were drawn; choose again")
+        new = Entry(as_chosen(glyphs[version]), chosen=True)
+        self._change(lambda old: [*(one for one in old if not one.chosen or one.char != char), new])
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undoing)
+
+    def undo(self) -> None:
+        """Take back the last change that was made here. What others have added since stays."""
+        with self._lock:
+            if self._undoing:
+                taken, put = self._undoing[-1]
+                with hand.editing(self.path) as entries:
+                    entries[:] = merged([*(one for one in entries if one.key not in put), *taken])
+                self._undoing.pop()
+
+    def glyphs(self, chars: Iterable[str]) -> dict[str, Glyph]:
+        """Those that can be drawn: none, until a hanzi has been written."""
+        with suppress(InputError):
+            drawer = self._drawer()
+            return {glyph.char: glyph for glyph in parallel_map(drawer.draw, filter(drawer.can_draw, set(chars)), 4)}
+        return {}
+
+    def versions(self, char: str) -> list[Glyph]:
+        """Different ways to write a hanzi."""
+        if not is_hanzi(char):
+            raise InputError("only hanzi have versions")
+        self._drawer()
+        return self._engine.versions(char, VERSIONS)
+
+    def warm_up(self) -> None:
+        """Load and compile what the first sample and the first glyph would otherwise wait for."""
+        sample, engine = Sample.from_strokes("土", plain_strokes("士")), PartsEngine()
+        gathered(sample, None, "", [], None)
+        engine.learn(engine.study(sample))
+        engine.draw("永")
+        self.glyphs("永")
+        self._teacher.remember()
+
+    def close(self) -> None:
+        self._teacher.remember()
+
+    def _drawer(self) -> Drawer:
+        with self._teaching:
+            stamp, entries = self.entries()
+            if not self._taught or self._taught[0] != stamp:
+                engine = PartsEngine()
+                self._taught, self._engine = (stamp, self._teacher.teach(entries, engine, [])[0]), engine
+            return self._taught[1]
+
+    def _change(self, changed: Callable[[list[Entry]], list[Entry]], key: str | None = None) -> None:
+        with self._lock:
+            with hand.editing(self.path) as entries:
+                if key and all(one.key != key for one in entries):
+                    raise InputError("that sample is no longer there")
+                before = entries.copy()
+                entries[:] = merged(changed(entries))
+            self._undoing.append(
+                ([one for one in before if one not in entries], {one.key for one in entries if one not in before})
+            )
+
+    def _stamp_now(self) -> str:
+        with suppress(FileNotFoundError):
+            stat = self.path.stat()
+            return f"{stat.st_ino}-{stat.st_mtime_ns}-{stat.st_size}"
+        return ""

@@ -1,0 +1,162 @@
+"""Writing whole pages in a hand."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from zihand.api.hands import Doubtful, PathName, doubtful_of, gathered, lone_hand
+from zihand.api.inputs import Inputs, listed
+from zihand.api.teaching import Teacher, check_ranges
+from zihand.engines.parts import PartsEngine
+from zihand.errors import InputError, OutputError
+from zihand.files import check_writable, write_atomically
+from zihand.formats import fonts, images
+from zihand.formats.folders import File
+from zihand.formats.samples import Skipped, refuse, reporting
+from zihand.ink.glyph import Drawer
+from zihand.ink.sample import Sample
+from zihand.output.pages.gcode import Plotter, as_gcode
+from zihand.output.pages.paper import Paper
+from zihand.output.pages.scribe import Scribe
+from zihand.output.pages.svg import as_svg
+from zihand.output.pages.typeset import Page, break_lines, set_page
+from zihand.progress import Progress, tracked
+
+SUFFIXES = (".pdf", ".png", ".svg", ".gcode")
+MOST_CHARACTERS, MOST_PAGES = 500_000, 2000
+DPI, MOST_SIDE = 200, 8000
+
+
+@dataclass(frozen=True)
+class PagesReport:
+    """What `write` made. `missing` are the characters that it could not write, each marked with a crossed box."""
+
+    files: tuple[Path, ...]
+    pages: int
+    missing: str
+    skipped: tuple[Skipped, ...]
+    doubtful: tuple[Doubtful, ...]
+
+
+def write(
+    hand: Inputs,
+    text: str,
+    output: PathName,
+    *,
+    size: float = 8,
+    paper: str = "a4",
+    ruling: str = "plain",
+    background: PathName | None = None,
+    color: str = "#1b2447",
+    margin: float = 20,
+    vertical: bool = False,
+    pen_paths: bool = False,
+    animate: bool = False,
+    plotter: Plotter | None = None,
+    neatness: float = 0.0,
+    weight: float = 1.0,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> PagesReport:
+    """Write `text` on as many pages as it takes. Lengths are in millimetres.
+
+    hand: a font file, or any samples that `collect` takes.
+    output: a `.pdf`; or a `.png`, `.svg` or `.gcode`, whose further pages are numbered: `letter-2.png`.
+    paper: "a4", "a5", "a3", "letter", or a size such as "150x100". ruling: "plain", "ruled", "squared" or "tian".
+    background: an image, which is stretched over each page. color: of the ink. vertical: in columns, from the right.
+    pen_paths, animate: for SVG, single lines in stroke order for a plotter; or a film of the writing.
+    plotter: for G-code. neatness, weight: as for `make_font`, unless `hand` is a font.
+
+    Raises `InputError` if the hand or the text cannot be used, and `OutputError` if the pages cannot be made as asked.
+    """
+    path, sources = Path(output), list(listed(hand))
+    suffix, text = path.suffix.lower(), _cleaned(text)
+    if suffix not in SUFFIXES or ((pen_paths or animate) and suffix != ".svg"):
+        wanted = ".svg, for pen paths or a film" if suffix in SUFFIXES else ", ".join(SUFFIXES)
+        raise OutputError(f"cannot write {path}: its name must end in {wanted}")
+    if plotter and not 0 < plotter.feed < np.inf:
+        raise OutputError(f"the feed must be above 0, not {plotter.feed}")
+    check_ranges(neatness=neatness, weight=weight)
+    check_writable(path)
+    if background and Path(background).resolve() == path.resolve():
+        raise OutputError(f"cannot write {path}: it is the background")
+    sheet = Paper.of(paper, margin, size, ruling, vertical, color, _jpeg(Path(background)) if background else None)
+
+    skipped: list[Skipped] = []
+    with threadpool_limits(1):
+        drawer, doubtful = _drawer(sources, PartsEngine(seed, neatness, weight), skipped, progress)
+        if isinstance(drawer, fonts.Font) and (pen_paths or animate or suffix == ".gcode"):
+            raise InputError("a font has outlines and no pen paths: for a plotter or a film, give a .hand or samples")
+        scribe = Scribe(drawer, text, vertical, seed, progress)
+    broken, rng = break_lines(text, scribe, sheet), np.random.default_rng(seed % 2**64)
+    if len(broken) > MOST_PAGES:
+        raise OutputError(f"the text takes {len(broken):,} pages, and the most is {MOST_PAGES:,}")
+    pages = (set_page(lines, scribe, sheet, rng) for lines in tracked(broken, "Writing pages", len(broken), progress))
+
+    contents: Iterator[bytes]
+    if suffix == ".svg":
+        contents = (as_svg(page, sheet, pen_paths, animate) for page in pages)
+    elif suffix == ".gcode":
+        contents = (as_gcode(page, sheet, plotter or Plotter()) for page in pages)
+    else:
+        contents = _printed(
+            pages, sheet, {char: scribe.advance(char) for char in sorted({*text} - {"\n", "\f"})}, suffix
+        )
+    further = range(2, len(broken) + 1) if suffix != ".pdf" else ()
+    files = path, *(path.with_stem(f"{path.stem}-{number}") for number in further)
+    write_atomically(zip(files, contents, strict=True))
+    return PagesReport(files, len(broken), scribe.missing, tuple(skipped), doubtful)
+
+
+def _cleaned(text: str) -> str:
+    """With one kind of line end, three of space, and nothing that is invisible."""
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"the text has more than {MOST_CHARACTERS:,} characters")
+    text = re.sub("\r\n?|[\v\x85\u2028\u2029]", "\n", unicodedata.normalize("NFC", text)).replace("\t", "\u3000" * 2)
+    changes: dict[int, str] = {}
+    for char in set(text) - set("\n\f\u3000"):
+        if char.isspace():
+            changes[ord(char)] = " "
+        elif unicodedata.category(char) in ("Cc", "Cf") or unicodedata.name(char, "").startswith("VARIATION SELECTOR"):
+            changes[ord(char)] = ""
+        elif unicodedata.category(char) == "Cs":
+            changes[ord(char)] = "\ufffd"
+    if not (text := text.translate(changes).rstrip()):
+        raise InputError("there is no text to write")
+    return text
+
+
+def _drawer(
+    sources: list[Path | Sample], engine: PartsEngine, skipped: list[Skipped], progress: Progress | None
+) -> tuple[Drawer, tuple[Doubtful, ...]]:
+    if len(sources) == 1 and isinstance(sources[0], Path) and sources[0].suffix.lower() in fonts.SUFFIXES:
+        with reporting(sources[0], refuse):
+            return fonts.Font(File.on_disk(sources[0]).read()), ()
+    entries, teacher = gathered(sources, None, "", skipped, progress), Teacher(lone_hand(sources))
+    drawer, _ = teacher.teach(entries, engine, skipped, progress)
+    teacher.remember()
+    return drawer, doubtful_of(entries)
+
+
+def _jpeg(path: Path) -> bytes:
+    file = BytesIO()
+    with reporting(path, refuse):
+        next(images.read_pages(File.on_disk(path).read())).save(file, "JPEG", quality=90)
+    return file.getvalue()
+
+
+def _printed(pages: Iterator[Page], paper: Paper, advances: dict[str, float], suffix: str) -> Iterator[bytes]:
+    from zihand.output.pages.pdf import as_pdf  # ReportLab is slow to load
+
+    pdf = as_pdf(pages, paper, advances)
+    if suffix == ".pdf":
+        yield pdf
+    else:
+        side = min(round(max(paper.width, paper.height) / 25.4 * DPI), MOST_SIDE)
+        yield from (images.png(page, report=True) for page in images.pdf_pages(pdf, side, MOST_PAGES))

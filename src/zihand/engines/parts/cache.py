@@ -1,0 +1,72 @@
+"""Lessons kept on disk, so that a `.hand` is studied once. The file can be lost at any time, and is then made again."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from zihand.engines.parts.lesson import Lesson
+from zihand.errors import OutputError
+from zihand.files import write_atomically
+from zihand.ink.glyph import Glyph
+from zihand.numeric import Floats
+from zihand.script.fit import Fit
+
+
+def load_lessons(hand: Path) -> dict[str, Lesson]:
+    """What was saved for this file by this very code, by whatever keys it had."""
+    with suppress(OSError, ValueError, LookupError, EOFError, BadZipFile), np.load(_place(hand)) as file:
+        index, numbers = json.loads(file["index"].tobytes()), file["numbers"]
+
+        def whole(value: Any) -> Any:
+            if isinstance(value, dict):
+                return numbers[value["start"] : value["stop"]].reshape(value["shape"])
+            return tuple(map(whole, value)) if isinstance(value, list) else value
+
+        if index.pop("code") == _code():
+            pairs = zip(index, map(whole, index.values()), strict=True)
+            return {key: Lesson(Glyph(*glyph), fit and Fit(*fit), margin) for key, (glyph, fit, margin) in pairs}
+    return {}
+
+
+def save_lessons(hand: Path, lessons: dict[str, Lesson]) -> None:
+    arrays: list[Floats] = [np.zeros(0)]
+    size = 0
+
+    def place(array: Floats) -> dict[str, Any]:
+        nonlocal size
+        arrays.append(array.ravel())
+        size += array.size
+        return {"start": size - array.size, "stop": size, "shape": array.shape}
+
+    index: dict[str, Any] = {"code": _code()}
+    for key, one in lessons.items():
+        index[key] = (
+            (one.glyph.char, one.glyph.contours, one.glyph.strokes),
+            one.fit and list(vars(one.fit).values()),
+            one.margin,
+        )
+    file, text = BytesIO(), json.dumps(index, default=place)
+    np.savez(file, index=np.frombuffer(text.encode(), np.uint8), numbers=np.concatenate(arrays))
+    with suppress(OSError, OutputError):
+        _place(hand).parent.mkdir(0o700, parents=True, exist_ok=True)  # it is handwriting, and so private
+        write_atomically({_place(hand): file.getvalue()})
+
+
+def _place(hand: Path) -> Path:
+    return user_cache_path("zihand") / f"{hashlib.sha256(os.fsencode(hand.resolve())).hexdigest()[:20]}.npz"
+
+
+@cache
+def _code() -> str:
+    """Changes with any of zihand's source, on which lessons might depend."""
+    sources = sorted(Path(__file__).parents[2].rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -1,0 +1,261 @@
+"""The studio's requests."""
+
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from dataclasses import asdict, replace
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, FastAPI, Form, Query, Request, Response, UploadFile
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from PIL import Image
+from pydantic import BaseModel, Field
+
+import zihand
+from zihand.api.workshop import Workshop
+from zihand.errors import InputError, ZihandError
+from zihand.formats.images import png
+from zihand.ink.glyph import Glyph
+from zihand.ink.picture import picture_of
+from zihand.ink.sample import Frame, Sample
+from zihand.output.names import check_family
+from zihand.output.paths import svg_outline
+from zihand.progress import Progress
+from zihand.script.charsets import is_hanzi
+from zihand.studio.guard import Guard, error
+from zihand.studio.jobs import Job, Jobs
+
+PAD = 1000  # units across the writing pad
+Char = Annotated[str, Field(min_length=1, max_length=1)]
+Json = dict[str, Any]
+
+
+class Ink(BaseModel):
+    strokes: list[list[tuple[float, float, float]]]  # x, y and pressure
+    label: Char | None = None
+
+    def sample(self) -> Sample:
+        sample = Sample.from_strokes(self.label, self.strokes, "screen", pressure=True)
+        return replace(sample, frame=Frame(0, 0, PAD))
+
+
+class Label(BaseModel):
+    label: str
+
+
+class Text(BaseModel):
+    text: Annotated[str, Field(max_length=400)]
+
+
+class Choice(BaseModel):
+    char: Char
+    version: int
+    stamp: str
+
+
+class FontOptions(BaseModel):
+    name: str
+    charset: Literal["gb2312", "big5", "all"] | None = None
+    include: Annotated[str, Field(max_length=2000)] = ""
+    neatness: float = 0
+    weight: float = 1
+
+
+class Letter(BaseModel):
+    text: str
+    ruling: Literal["plain", "ruled", "squared", "tian"] = "plain"
+    vertical: bool = False
+    neatness: float = 0
+    weight: float = 1
+
+
+def create_app(hand: Path, hosts: Collection[str], secret: str | None = None) -> FastAPI:
+    shop, jobs, recognizer = Workshop(hand), Jobs(), zihand.Recognizer()
+    scratch = Path(tempfile.mkdtemp(prefix="zihand-"))
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        threading.Thread(target=shop.warm_up, daemon=True).start()
+        yield
+        jobs.close()
+        shop.close()
+        shutil.rmtree(scratch, ignore_errors=True)
+
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.middleware("http")(Guard(hosts, secret))
+    app.add_exception_handler(ZihandError, lambda _, problem: error(400, str(problem)))
+    app.add_exception_handler(RequestValidationError, _invalid)
+    for router in (_samples(shop, jobs, recognizer), _glyphs(shop), _work(shop, jobs, scratch)):
+        app.include_router(router, prefix="/api")
+    app.mount("/", StaticFiles(packages=[("zihand.studio", "static")], html=True))
+    return app
+
+
+def _invalid(_: Request, problem: Exception) -> Response:
+    assert isinstance(problem, RequestValidationError)
+    first = problem.errors()[0]
+    return error(422, f"{first['loc'][-1]}: {first['msg']}")
+
+
+def _samples(shop: Workshop, jobs: Jobs, recognizer: "zihand.Recognizer") -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/state")
+    def state(known: str | None = None) -> Json:
+        """The samples are left out if they are as the page knows them."""
+        stamp, entries = shop.entries()
+        answer: Json = {
+            "file": shop.path.name,
+            "stamp": stamp,
+            "undo": shop.can_undo,
+            "jobs": list(map(asdict, jobs.all)),
+        }
+        if stamp != known:
+            answer["samples"] = [
+                {"key": one.key, "label": one.char, "doubt": one.doubt, "chosen": one.chosen} for one in entries
+            ]
+        return answer
+
+    @router.get("/next")
+    def following(traditional: bool = False) -> Json:
+        return {"chars": _to_write(frozenset(one.char for one in shop.entries()[1] if one.in_use), traditional)}
+
+    @router.post("/samples")
+    def add(ink: Ink) -> Json:
+        entry = shop.add(ink.sample())
+        return {"key": entry.key, "label": entry.char, "doubt": entry.doubt}
+
+    @router.get("/samples/{key}.png")
+    def picture(key: str) -> Response:
+        for entry in shop.entries()[1]:
+            if entry.key == key:
+                data = png(Image.fromarray(picture_of(entry.sample)))
+                return Response(data, media_type="image/png", headers={"Cache-Control": "private, max-age=3600"})
+        return error(404, "that sample is no longer there")
+
+    @router.put("/samples/{key}")
+    def relabel(key: str, body: Label) -> None:
+        shop.relabel(key, body.label)
+
+    router.delete("/samples/{key}")(shop.remove)
+    router.post("/undo")(shop.undo)
+
+    @router.post("/recognize")
+    def recognize(ink: Ink) -> Json:
+        result = recognizer.recognize(ink.sample())
+        return {"candidates": result.candidates, "scores": result.scores}
+
+    return router
+
+
+@lru_cache(8)
+def _to_write(written: frozenset[str], traditional: bool) -> str:
+    return zihand.characters_to_write(30, written=written, traditional=traditional)
+
+
+def _glyphs(shop: Workshop) -> APIRouter:
+    router = APIRouter()
+
+    def shown(glyph: Glyph) -> Json:
+        return {"path": svg_outline(glyph.contours), "advance": glyph.advance, "hanzi": is_hanzi(glyph.char)}
+
+    @router.post("/glyphs")
+    def glyphs(body: Text) -> Json:
+        return {char: shown(glyph) for char, glyph in shop.glyphs(body.text).items()}
+
+    @router.get("/versions")
+    def versions(char: Annotated[Char, Query()]) -> Json:
+        return {"stamp": shop.entries()[0], "versions": list(map(shown, shop.versions(char)))}
+
+    @router.post("/chosen")
+    def choose(choice: Choice) -> None:
+        shop.choose(choice.char, choice.version, choice.stamp)
+
+    return router
+
+
+def _work(shop: Workshop, jobs: Jobs, scratch: Path) -> APIRouter:
+    router, made = APIRouter(), dict[str, tuple[Path, str]]()  # the latest file of each kind, and its name
+
+    def folder() -> Path:
+        jobs.check_room()
+        return Path(tempfile.mkdtemp(dir=scratch))
+
+    def keep(kind: str, path: Path, name: str) -> None:
+        if kind in made:
+            shutil.rmtree(made[kind][0].parent, ignore_errors=True)
+        made[kind] = path, name
+
+    @router.get("/sheet")
+    def sheet(
+        paper: str = "a4", traditional: bool = False, chars: Annotated[str, Query(max_length=1000)] = ""
+    ) -> Response:
+        with tempfile.TemporaryDirectory(dir=scratch) as place:
+            path = zihand.make_sheet(
+                Path(place, "sheet.pdf"), paper=paper, traditional=traditional, chars=chars or None
+            ).sheet
+            saved = {"Content-Disposition": 'attachment; filename="zihand-sheet.pdf"'}
+            return Response(path.read_bytes(), media_type="application/pdf", headers=saved)
+
+    @router.post("/photos")
+    def photos(file: UploadFile, transcript: Annotated[str, Form()] = "") -> Job:
+        name, place = PurePosixPath((file.filename or "").replace("\\", "/")).name, folder()
+        safe = "".join(char if char.isalnum() or char in " .+-()" else "_" for char in name[-60:]).lstrip(".")
+        path, text = place / "in" / (safe or "photo"), place / "transcript" if transcript.strip() else None
+        path.parent.mkdir()
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        if text:
+            text.write_bytes(transcript.encode("utf-8-sig", "replace"))
+
+        def plain(message: object) -> str:
+            return str(message).replace(f"{path.parent}{os.sep}", "").replace(f"{place}{os.sep}", "")
+
+        def work(progress: Progress) -> Json:
+            aside = sum(bool(one.doubt) for one in shop.entries()[1])
+            try:
+                report = zihand.collect(path, shop.path, transcript=text, picture=False, progress=progress)
+            except InputError as problem:
+                raise InputError(plain(problem)) from problem
+            notes = [*map(plain, report.skipped[:20]), *map(plain, report.advice)]
+            return {"added": len(report.added), "aside": max(len(report.doubtful) - aside, 0), "notes": notes}
+
+        return jobs.start("photo", name, work, partial(shutil.rmtree, place, ignore_errors=True))
+
+    @router.post("/font")
+    def font(options: FontOptions) -> Job:
+        check_family(options.name)
+        place = folder()
+
+        def work(progress: Progress) -> Json:
+            stamp = shop.entries()[0]
+            report = zihand.make_font(shop.path, place / "font.ttf", **options.model_dump(), progress=progress)
+            keep("font", report.font, f"{options.name}.ttf")
+            return {"characters": len(report.characters), "left_out": report.left_out, "stamp": stamp}
+
+        return jobs.start("font", options.name, work, lambda: None)
+
+    @router.post("/letter")
+    def letter(options: Letter) -> Job:
+        place = folder()
+
+        def work(progress: Progress) -> Json:
+            report = zihand.write(shop.path, output=place / "letter.pdf", **options.model_dump(), progress=progress)
+            keep("letter", report.files[0], "letter.pdf")
+            return {"pages": report.pages, "missing": report.missing}
+
+        return jobs.start("letter", "letter.pdf", work, lambda: None)
+
+    @router.get("/made/{kind}")
+    def download(kind: str) -> Response:
+        return FileResponse(made[kind][0], filename=made[kind][1]) if kind in made else error(404, "it is not made yet")
+
+    router.delete("/jobs/{number}")(jobs.cancel)
+    return router
