@@ -28,7 +28,7 @@ def compiled(function: Function) -> Function:
 def compiled_loosely(function: Function) -> Function:
     """Likewise, but free to reorder its arithmetic, which makes long sums several times as quick.
 
-    Its last digits then differ between the run that compiles it and later ones, so it must not shape a glyph.
+    Its last digits then differ between the run that compiles a caller and later ones, so it must not shape a glyph.
     """
     return cast(Function, _njit(function, nogil=True, fastmath=True))
 

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from zihand.formats.folders import MOST_BYTES, File
 from zihand.formats.images import CHARACTER_SIDE, png
 from zihand.formats.labels import parse_label
 from zihand.ink.sample import Features, Frame, Sample
+from zihand.numeric import Bitmap
 
 VERSION = 1
 SUFFIX, INDEX = ".hand", "hand.json"
@@ -123,7 +124,17 @@ def decode(data: bytes) -> list[Entry]:
             if (pixels := pixels + getattr(entries[-1].sample.ink, "size", 0)) > MOST_INK:
                 raise InputError(f"it has more than {MOST_INK:,} pixels of ink")
         return entries
-    except (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, OSError, RuntimeError) as error:
+    except (
+        BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        TypeError,
+        ValueError,
+        OSError,
+        RuntimeError,
+        Image.DecompressionBombError,
+    ) as error:
         raise InputError("it is not a .hand file, or is damaged") from error
 
 
@@ -135,10 +146,7 @@ def _entry(record: dict[str, Any], archive: ZipFile) -> Entry:
     if "strokes" in record:
         sample = Sample.from_strokes(label, record["strokes"], pressure=len(record["strokes"][0][0]) > 2)
     else:
-        image = Image.open(BytesIO(data := archive.read(record["image"])), formats=["PNG"])
-        if max(image.size) > 2 * CHARACTER_SIDE:
-            raise ValueError
-        sample = Sample.from_image(label, np.asarray(image.convert("L")))
+        sample = Sample.from_image(label, _pixels(data := archive.read(record["image"])))
     chosen = bool(record.get("chosen"))
     if chosen and max(np.abs(array).max() for array in (*(sample.pressures or [np.inf]), *record["strokes"])) > 2:
         raise ValueError  # it would be drawn on a grid as large as it is
@@ -146,6 +154,14 @@ def _entry(record: dict[str, Any], archive: ZipFile) -> Entry:
     return Entry(
         replace(sample, frame=frame, source=str(record["source"])), doubt, bool(record["guessed"]), chosen, data
     )
+
+
+@lru_cache(1024)  # the studio reads the file again after each change
+def _pixels(data: bytes) -> Bitmap:
+    image = Image.open(BytesIO(data), formats=["PNG"])
+    if max(image.size) > 2 * CHARACTER_SIDE:
+        raise ValueError
+    return np.asarray(image.convert("L"))
 
 
 def load(path: Path) -> list[Entry]:

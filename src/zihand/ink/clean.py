@@ -12,7 +12,7 @@ from zihand.ink.sample import Features, Sample
 from zihand.ink.traces import Trace
 from zihand.numeric import Bitmap, Floats, Mask
 
-TRACE_PEN = 0.013  # the radius, in cells, given to traces, which record none: a 0.4 mm pen in a 15 mm cell
+TRACE_PEN = 0.016  # the radius, in cells, given to traces, which record none: a 0.5 mm pen in a 15 mm cell
 LIGHTEST = 0.25  # a pen that barely touches leaves a line as if pressed this much more
 LEAST_CONTRAST = 28  # grey levels between ink and paper; paper grain and scanner noise stay below it
 DUST = 0.7  # a blot smaller than this share of the pen's own dot is dust

@@ -12,7 +12,7 @@ import numpy as np
 from zihand.ink.curves import length
 from zihand.ink.field import sweep
 from zihand.ink.traces import Traces, in_unit_box
-from zihand.numeric import Floats, Ints, compiled_loosely
+from zihand.numeric import Floats, Ints, compiled
 from zihand.recognition.normalise import PLANE, normalise
 
 FEATURES = 512
@@ -45,7 +45,7 @@ def offline_features(depth: Floats) -> Floats:
     return out
 
 
-@compiled_loosely
+@compiled
 def _online(points: Floats, strokes: Ints, traces: Ints, pen_up: float, gaussian: Floats) -> Floats:
     out = np.zeros((len(traces) - 1, FEATURES), np.float32)
     for t in range(len(traces) - 1):
@@ -89,7 +89,7 @@ def _online(points: Floats, strokes: Ints, traces: Ints, pen_up: float, gaussian
     return out
 
 
-@compiled_loosely
+@compiled
 def _pseudo_offline(points: Floats, strokes: Ints, traces: Ints, pen: float, gaussian: Floats) -> Floats:
     out, margin = np.zeros((len(traces) - 1, FEATURES), np.float32), int(pen) + 4
     for t in range(len(traces) - 1):
@@ -106,7 +106,7 @@ def _pseudo_offline(points: Floats, strokes: Ints, traces: Ints, pen: float, gau
     return out
 
 
-@compiled_loosely
+@compiled
 def _offline(depth: Floats, out: Floats, gaussian: Floats) -> None:
     height, width = depth.shape
     grey = np.empty((height, width), np.float32)
@@ -141,7 +141,7 @@ def _offline(depth: Floats, out: Floats, gaussian: Floats) -> None:
     _raise(out, OFFLINE_POWER)
 
 
-@compiled_loosely
+@compiled
 def _deposit(out: Floats, at: int, x: float, y: float, dx: float, dy: float, amount: float, gaussian: Floats) -> None:
     """Split a direction between the two of the eight that flank it, and add both at a place."""
     column = min(max(int((x + _RIM) * _FINE + 0.5), 0), len(gaussian) - 1)
@@ -158,7 +158,7 @@ def _deposit(out: Floats, at: int, x: float, y: float, dx: float, dy: float, amo
                     out.flat[base + np.uint64(i)] += strength * gaussian[column, i]
 
 
-@compiled_loosely
+@compiled
 def _raise(features: Floats, power: float) -> None:
     for i in range(FEATURES):
         features[i] = features[i] ** power

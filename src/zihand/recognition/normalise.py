@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from zihand.numeric import Floats, compiled_loosely
+from zihand.numeric import Floats, compiled
 
 PLANE = 64
 OUTER_STRIPS = 0.75  # the weight of an outer strip at the character's edge: 0 is the one-dimensional method
@@ -19,7 +19,7 @@ FLATTEST = 0.15  # the least aspect ratio believed, so that the tremor of 一 is
 TABLE = 33  # points at which a strip's map is tabulated
 
 
-@compiled_loosely
+@compiled
 def normalise(ink: Floats, points: Floats, centroid_boundary: bool) -> Floats:
     """Map `points` by the ink's moments, or by modified centroid-boundary alignment (MCBA)."""
     frames = np.empty((2, 4))  # for each axis: low, centroid, high, deviation
@@ -48,14 +48,14 @@ def normalise(ink: Floats, points: Floats, centroid_boundary: bool) -> Floats:
     return out
 
 
-@compiled_loosely
+@compiled
 def _strip(value: float, frames: Floats, axis: int) -> tuple[int, float]:
     """The outer strip (0 or 2) that a coordinate lies toward, and its share there. The middle strip has the rest."""
     outer = 0 if value < frames[axis, 1] else 2
     return outer, OUTER_STRIPS * min((value - frames[axis, 1]) / (frames[axis, outer] - frames[axis, 1]), 1.0)
 
 
-@compiled_loosely
+@compiled
 def _strip_maps(ink: Floats, axis: int, frames: Floats, whole: float, centroid_boundary: bool) -> Floats:
     """Each strip's map of one axis onto -0.5 to 0.5, tabulated across the ink. `whole` is all the ink's deviation."""
     low, step = frames[axis, 0], (frames[axis, 2] - frames[axis, 0]) / (TABLE - 1)
@@ -81,7 +81,7 @@ def _strip_maps(ink: Floats, axis: int, frames: Floats, whole: float, centroid_b
     return maps
 
 
-@compiled_loosely
+@compiled
 def _align(profile: Floats, centre: float, deviation: float, out: Floats) -> None:
     """MCBA: a parabola takes the boundaries and the centroid to their places, and a sine evens out the two halves."""
     low, high = max(0.0, centre - BOUNDARY * deviation), min(TABLE - 1.0, centre + BOUNDARY * deviation)

@@ -1,4 +1,4 @@
-"""Who may talk to the studio. Handwriting is personal, and any web page that is open can send requests to this machine."""
+"""Who may talk to the studio. Handwriting is personal, and any open web page can send requests to this machine."""
 
 import secrets
 from collections.abc import Awaitable, Callable, Collection

@@ -14,7 +14,7 @@ from zihand.numeric import Floats, Ints, Mask
 from zihand.script.charsets import is_hanzi
 from zihand.script.shapes import plain_strokes
 
-SHARPEN = 1.0  # how much of what the photo's blur took from the strokes is put back
+SHARPEN = (0.1, 0.2), (2.0, 1.0)  # how much of what blur took from the strokes is put back; more blur has more noise
 FAINTEST = 0.11  # the darkness of the lightest pencil; paper's grain and print from its back stay below
 ABOVE_NOISE = 4.5  # deviations of a dim photo's noise that ink stands above
 FAINTER = 0.3  # a cell with less than this share of the page's usual darkness holds only a smudge
@@ -30,7 +30,7 @@ SLACK = 0.35  # millimetres by which print may miss its place
 def cells_of(darkness: Floats, chars: dict[int, str], blur: float, source: str) -> Iterator[Sample]:
     """`chars` are the labels by cell, and `blur` the photo's, in millimetres."""
     darkness = _without_print(darkness, chars, blur)
-    darkness += SHARPEN * min(blur / 0.2, 1) ** 2 * (darkness - cv2.GaussianBlur(darkness, (0, 0), blur * RESOLUTION))
+    darkness += float(np.interp(blur, *SHARPEN)) * (darkness - cv2.GaussianBlur(darkness, (0, 0), blur * RESOLUTION))
     levels = _written(darkness, chars)
     usual = float(np.median(list(levels.values()) or [1]))
 

@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import Literal
 
 import numpy as np
+from reportlab import rl_config
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import registerFont
@@ -20,6 +21,8 @@ from zihand.output.paths import pdf_outline
 
 UNIT = 1000  # to an em, within a glyph
 INVISIBLE: Literal[3] = 3  # PDF's mode for text that can be selected and is not drawn
+
+rl_config.useA85 = 0  # spelling streams in ASCII takes longer than all the rest, and only makes them larger
 
 
 def as_pdf(pages: Iterable[Page], paper: Paper, advances: dict[str, float]) -> bytes:

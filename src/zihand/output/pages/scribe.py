@@ -12,7 +12,7 @@ from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 from zihand.script.symbols import UNBROKEN, is_wide
 
-SHAPES = 6  # of one character; beyond that they come again, under another stretch and turn
+SHAPES = 4  # of one character; beyond that they come again, under another stretch and turn
 MISSING = [
     [(0.15, 0.15), (0.85, 0.15), (0.85, 0.85), (0.15, 0.85), (0.15, 0.15), (0.85, 0.85)],
     [(0.85, 0.15), (0.15, 0.85)],

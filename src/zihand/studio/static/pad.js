@@ -84,6 +84,6 @@ export class Pad {
     line([0, SIDE / 2], [SIDE, SIDE / 2], 3);
     pen.setLineDash([]);
     pen.strokeStyle = "#1b2447";
-    for (const stroke of this.strokes) stroke.forEach((point, at) => line(stroke[at - 1] ?? point, point, 35 * (point[2] + 0.25)));
+    for (const stroke of this.strokes) stroke.forEach((point, at) => line(stroke[at - 1] ?? point, point, 43 * (point[2] + 0.25)));
   }
 }
