@@ -18,6 +18,7 @@ from zihand.parallel import parallel_map
 from zihand.recognition.opinion import Opinion
 from zihand.script.charsets import is_hanzi
 from zihand.script.reference import reference
+from zihand.script.shapes import plain_strokes
 from zihand.script.symbols import plain_form
 
 CLEAR = -1.5  # the margin below which the MQDF's word is enough
@@ -27,7 +28,7 @@ SYMBOL = 8.0  # the margin allowed to what is not a hanzi: people write letters 
 UNSEEN = -9.0  # PP-OCR's log probability below which it sees nothing of the label; dirt has no likelier rival either
 MOST_EDGES = 12  # separate outlines in a letter or mark
 CROSSED_OUT, UNREADABLE = "it looks crossed out", "it cannot be read"
-SPECK = 0.3  # cells; a mark smaller than this has no shape to tell it by
+SPECK, MARK = 0.3, 0.37  # cells and ems; a mark that is so small, written and in print, has no shape to tell it by
 
 
 def opinions_of(samples: Iterable[Sample]) -> Iterator[Opinion | InputError]:
@@ -70,7 +71,10 @@ def _doubt(opinion: Opinion, label: str, quick: float, allowed: float) -> str | 
         ink = opinion.ink or clean_ink(opinion.sample, 32)
         if len(march(ink.values)[1]) > MOST_EDGES:
             return UNREADABLE
-        if box(ink.edge())[1].max() < SPECK and not label.isalnum():
+        if (
+            box(ink.edge())[1].max() < SPECK
+            and box(np.concatenate(plain_strokes(label) or [np.eye(2)]))[1].max() < MARK
+        ):
             return None
         allowed = SYMBOL
     if opinion.ink and label.isalnum() and is_struck_through(opinion.ink, label):

@@ -62,7 +62,7 @@ def _read(found: Found, transcript: str, report: Report) -> Iterator[Sample | li
     elif file.suffix not in images.FORMATS:
         yield from found.samples()
     elif not images.is_report(data := file.read()):
-        if beside := file.beside(f"{file.stem}.txt", f"{file.stem}.TXT", f"{file.path.name}.txt"):
+        if (beside := file.beside(f"{file.stem}.txt", f"{file.stem}.TXT", f"{file.path.name}.txt")) and beside.read():
             transcript = read_transcript(beside)
         for number, picture in enumerate(images.read_pages(data), 1):
             source = f"{file.path}, page {number}" if number > 1 else str(file.path)

@@ -19,6 +19,7 @@ from zihand.script.charsets import is_hanzi
 ONE_CHARACTER = 700  # pixels on the longer side up to which a picture with no transcript is of one character
 THINNEST = 20  # pixels on the shorter side of a page, at least; and times that it goes into the longer, at most
 FEWEST = 3  # characters that make a page of a picture that is named for one, as 1.jpg is
+BLURRED = "it is small or blurred. A sharper photo, not shrunk by a messenger, makes a cleaner font"
 
 Unchecked = list[Sample]  # samples of one hand, taken at one time, whose labels are yet to be checked
 
@@ -29,7 +30,7 @@ def read_picture(
     """The samples of each sheet in it; or else the page's entries; or else the one sample that it is."""
     whole = Sample.from_image(label, as_character(picture), source)
     is_small = max(picture.size) <= ONE_CHARACTER and (label or not transcript)
-    if is_small or min(picture.size) < max(THINNEST, max(picture.size) / THINNEST):
+    if (is_small and label) or min(picture.size) < max(THINNEST, max(picture.size) / THINNEST):
         yield whole
         return
     sheets = list(read_sheets(np.asarray(picture.convert("L")), source))
@@ -39,15 +40,11 @@ def read_picture(
         elif not samples:
             report(Skipped(source, "it is a zihand sheet with nothing written on it"))
         elif blurred:
-            report(
-                Advice(
-                    source, "it is small or blurred. A sharper photo, not shrunk by a messenger, makes a cleaner font"
-                )
-            )
+            report(Advice(source, BLURRED))
         yield samples
     if sheets:
         return
-    if label and is_hanzi(label) and _shows(whole, label):
+    if is_small or (label and is_hanzi(label) and _shows(whole, label)):
         yield whole
         return
     try:

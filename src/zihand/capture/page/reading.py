@@ -56,15 +56,11 @@ def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
         elif not transcript and not alone:
             entries[at] = entry if page.odds[at] > WHOLE else replace(entry, doubt="its edges are unclear")
 
-    if (
-        page.odds == [np.inf] and order
-    ):  # one way up of a lone character; it stands for as much as the two or three that it may be
-        char = labels.get(order[0]) or guesses[order[0]].char
-        worth = float(opinions[order[0]].read([char])[0])
-    else:
-        worth = -1.0
-    used = sum(not entry.doubt for entry in entries.values())
-    return worth + 10 * used * (2.5 if page.odds == [np.inf] else 1), [entries[at] for at in order if at in entries]
+    used, found = sum(not entry.doubt for entry in entries.values()), [entries[at] for at in order if at in entries]
+    if page.odds != [np.inf] or not order:
+        return 10 * used - 1, found
+    # All the ink as one character outweighs the two that it might be cut into. PP-OCR tells which way up it is.
+    return 25 * used + float(opinions[0].read([labels.get(0) or guesses[0].char])[0]), found
 
 
 def _matched(opinions: dict[int, Opinion], orders: list[list[int]], text: str) -> tuple[list[int], dict[int, str]]:
@@ -73,7 +69,8 @@ def _matched(opinions: dict[int, Opinion], orders: list[list[int]], text: str) -
     # Alone, a character has no neighbours to vouch for it, and can afford the slower reading.
     careful, wanted = len(opinions) < 4, chars.tolist()
     margins = {at: one.ranking(careful)[1][0] - one.evidence(wanted, careful) for at, one in opinions.items()}
-    matches = [(*align(np.array([margins[at] for at in order]), columns), order) for order in orders]
+    strictness = 10 if careful and len(text) > len(opinions) else 1  # nor may it pick a look-alike from a long text
+    matches = [(*align(strictness * np.array([margins[at] for at in order]), columns), order) for order in orders]
     _, places, order = max(matches, key=lambda match: match[0])
     return order, {at: text[place] for at, place in zip(order, places.tolist(), strict=True) if place >= 0}
 

@@ -36,16 +36,15 @@ class Composer:
 
     def write(self, character: Character, rng: np.random.Generator) -> tuple[list[Floats], Proof]:
         """The pen path, as (x, y, radius) rows with radii in the writer's pens, and how it came about."""
-        tried = []
+        tried, reluctance = [], (1 - _care(character)) ** 2
         for way, draft, faults in self._attempts(character, rng):
-            tried.append(
-                (sum(fault.weight for fault in faults) + COSTS[way] * (1 - _care(character)) ** 2, way, draft, faults)
-            )
+            tried.append((sum(fault.weight for fault in faults), way, draft, faults))
             if not faults:
                 break
-        doubt, way, draft, faults = min(tried, key=lambda attempt: attempt[0])
-        sources = () if way == Way.PLAIN else tuple(_source(character, piece) for piece in draft.pieces)
-        doubt += float(np.mean([piece.cost for piece in draft.pieces])) / 4
+        doubt, way, draft, faults = min(tried, key=lambda attempt: attempt[0] + reluctance * COSTS[attempt[1]])
+        pieces = [] if way == Way.PLAIN else draft.pieces
+        sources = tuple(_source(character, piece) for piece in pieces)
+        doubt += max((piece.cost for piece in pieces), default=0) / 8
         return _path(draft), Proof(way, doubt, tuple(dict.fromkeys(fault.name for fault in faults)), sources)
 
     def alternatives(self, character: Character, rng: np.random.Generator) -> Iterator[list[Floats]]:
@@ -98,5 +97,5 @@ def _care(character: Character) -> float:
 
 def _source(character: Character, piece: Piece) -> Source:
     strokes = tuple(sorted(piece.strokes.tolist()))
-    names = (part.name for part in character.parts if part.strokes == strokes and len(part.name) == 1)
+    names = (part.name for part in character.parts if part.strokes == strokes and part.name in reference())
     return Source(next(names, ""), len(strokes), piece.fit.char)
