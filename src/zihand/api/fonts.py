@@ -29,7 +29,7 @@ from zihand.script.reference import reference
 from zihand.script.symbols import symbols
 
 SUGGESTIONS = 20
-FREQUENT = 600  # hanzi that get variants: about four fifths of running text
+FREQUENT = 600  # hanzi that get variants: about three quarters of running text
 
 
 @dataclass(frozen=True)
