@@ -14,7 +14,7 @@ from zihand.numeric import Floats, Ints, Mask
 from zihand.script.charsets import is_hanzi
 from zihand.script.shapes import plain_strokes
 
-SHARPEN = (0.1, 0.2), (2.0, 1.0)  # how much of what blur took from the strokes is put back; more blur has more noise
+SHARPEN = (0.08, 0.12), (2.0, 1.0)  # by the blur, how much of what it took is put back; more brings noise
 FAINTEST = 0.11  # the darkness of the lightest pencil; paper's grain and print from its back stay below
 ABOVE_NOISE = 4.5  # deviations of a dim photo's noise that ink stands above
 FAINTER = 0.3  # a cell with less than this share of the page's usual darkness holds only a smudge

@@ -12,6 +12,7 @@ from zihand.engines.parts.mend import mended
 from zihand.engines.parts.proofread import Fault, Standard, faults_of, strays
 from zihand.ink.glyph import Proof, Source, Way
 from zihand.numeric import Floats
+from zihand.script.charsets import Charset, characters, is_traditional
 from zihand.script.fit import Fit, pen_path
 from zihand.script.reference import Character, reference
 
@@ -23,6 +24,7 @@ STRAY_AS_FAR = 0.85, 0.05  # likewise for the longest flourish in each
 CLEAREST = -3.0  # the best margin that is ever asked for
 SIMPLE, FREQUENT = ((4, 8), (0.65, 0)), ((-4, -3.4), (0, 0.4))  # the care, by strokes and by log10 frequency
 UNREAD = 0.6  # and for a character that the MQDF cannot proofread
+FOREIGN = 0.9  # and for one of the other script, whose dense parts the writer has not written
 RETRIES = 3  # with other pieces
 COSTS = {Way.WRITTEN_PARTS: 0.0, Way.OTHER_PARTS: 0.1, Way.TIDIED: 0.45, Way.PLAIN: 0.9}  # in faults; less with care
 
@@ -31,12 +33,13 @@ class Composer:
     def __init__(self, fits: Sequence[Fit], margins: Sequence[float], layout: Layout, neatness: float) -> None:
         """`margins` are the fits' own `reading_margin`s."""
         self._layout, self._library, self._joins, self._neatness = layout, Library(fits), Joins(fits), neatness
+        self._script = set(characters(Charset.BIG5 if is_traditional(fit.char for fit in fits) else Charset.GB2312))
         self._margins = np.sort(margins)
         self._strays = np.sort([max([0.0, *strays(fit.joins).values()]) for fit in fits])
 
     def write(self, character: Character, rng: np.random.Generator) -> tuple[list[Floats], Proof]:
         """The pen path, as (x, y, radius) rows with radii in the writer's pens, and how it came about."""
-        tried, reluctance = [], (1 - _care(character)) ** 2
+        tried, reluctance = [], (1 - self._care(character)) ** 2
         for way, draft, faults in self._attempts(character, rng):
             tried.append((sum(fault.weight for fault in faults), way, draft, faults))
             if not faults:
@@ -52,7 +55,7 @@ class Composer:
         return (_path(draft) for _, draft, _ in self._attempts(character, rng))
 
     def _attempts(self, character: Character, rng: np.random.Generator) -> Iterator[tuple[Way, Draft, list[Fault]]]:
-        neatness = self._neatness + (1 - self._neatness) * _care(character)
+        neatness = self._neatness + (1 - self._neatness) * self._care(character)
 
         def between(ends: tuple[float, float]) -> float:
             return ends[0] + neatness * (ends[1] - ends[0])
@@ -82,17 +85,18 @@ class Composer:
         for boldness in (BOLDNESS[1], 0):
             yield judged(Way.PLAIN, plain(character, self._layout.expect(character, boldness), first))
 
+    def _care(self, character: Character) -> float:
+        """The least neatness. A flaw shows most in a simple one, and oftenest in a frequent one."""
+        if character.char not in self._script:
+            return FOREIGN
+        if character.char not in reference():
+            return UNREAD
+        simple = np.interp(len(character.medians), *SIMPLE)
+        return float(max(simple, np.interp(np.log10(reference().frequency(character.char) + 1e-9), *FREQUENT)))
+
 
 def _path(draft: Draft) -> list[Floats]:
     return pen_path(draft.strokes, [(first, line) for first, _, line in draft.joins])
-
-
-def _care(character: Character) -> float:
-    """The least neatness for a character. A flaw shows most in a simple one, and oftenest in a frequent one."""
-    if character.char not in reference():
-        return UNREAD
-    simple = np.interp(len(character.medians), *SIMPLE)
-    return float(max(simple, np.interp(np.log10(reference().frequency(character.char) + 1e-9), *FREQUENT)))
 
 
 def _source(character: Character, piece: Piece) -> Source:
