@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-import cv2
 import numpy as np
+from scipy.ndimage import distance_transform_edt
 from skimage.morphology import skeletonize
 
 from zihand.ink.curves import length, smooth, spaced, tangents
@@ -50,7 +50,7 @@ def chains(links: list[tuple[int, int]], stops: frozenset[int] = frozenset()) ->
 def thin(ink: Field) -> Skeleton:
     """Thin the ink (Zhang and Suen) and prune it. The result is in the field's units."""
     mask = ink.values > 0
-    depth = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    depth = distance_transform_edt(mask)  # OpenCV's differs in its last digit from one call to the next
     rows, columns = np.nonzero(skeletonize(mask))
     pixels = np.column_stack([columns, rows, depth[rows, columns] - 0.2])
     links = _adjacent(rows, columns, mask.shape)

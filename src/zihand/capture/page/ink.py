@@ -35,7 +35,7 @@ def ink_of(photo: Bitmap) -> tuple[Floats, Ints]:
     marks = printed_marks(darkness)
     darkness[marks] = 0
     depth = cv2.distanceTransform((darkness > _level(darkness) / 2).view(np.uint8), cv2.DIST_L2, 3)
-    widest = float(np.clip(8 * np.percentile(depth[depth > 0], 90), side / FINEST, side / BROADEST))
+    widest = float(np.clip(round(8 * np.percentile(depth[depth > 0], 90), 1), side / FINEST, side / BROADEST))
     darkness = _on_paper(grey, widest)
     darkness[marks] = 0
 

@@ -26,8 +26,7 @@ class Lettering:
     """`slant` is the hand's linear map from print. `pen` and `cell` are the ems in its radius and its cell."""
 
     def __init__(self, fits: Sequence[Fit], slant: Floats, pen: float, cell: float) -> None:
-        # Rounded, as the edge of a dead straight dash lies on the grid, where the last digit decides its outline.
-        self._pen, self._cell = round(min(pen, WIDEST_PEN), 6), cell
+        self._pen, self._cell = min(pen, WIDEST_PEN), cell
         # Letters lean as the hand's uprights do, but rise far less than its horizontals.
         self._slant = np.clip([[0, slant[0, 1] / slant[0, 0] / 3], [slant[1, 0] / slant[1, 1], 0]], -0.3, 0.3)
         sure = [(fit, s) for fit in fits[:200] for s in np.argsort(fit.doubts)[:4]]
