@@ -80,9 +80,7 @@ def ways_of_writing(char: str, hands: Sequence[PartsEngine]) -> tuple[list[Trace
             traces.append(tuple(np.array(stroke, float) for stroke in _hershey(name).all_glyphs[char].strokes))
         return traces, [0] * sum(map(len, traces))
     character = reference()[char]
-    part_of = np.empty(len(character.medians), int)
-    for number, strokes in enumerate(character.split()):
-        part_of[list(strokes)] = number
+    part_of = character.part_numbers
     traces = [character.medians] + [tuple(stroke[:, :2] for stroke in engine.draw(char).strokes) for engine in hands]
     # A hand's strokes may be joined or broken, so each goes with the part whose ink is nearest to it.
     anchors = character.anchors

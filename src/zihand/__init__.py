@@ -9,11 +9,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from zihand.errors import InputError, OutputError, ZihandError
+from zihand.errors import InputError, MissingExtraError, OutputError, TrainingError, ZihandError
 
 # The numeric libraries take a second to load, so a name's module is loaded only when the name is used.
 _HOMES = {
     "api.comparing": ("ComparisonReport", "compare"),
+    "api.cyclegan": ("CycleGanReport", "train_cyclegan"),
+    "api.evaluating": ("Evaluation", "evaluate"),
+    "api.reproducing": ("Reproduction", "reproduce_cyclegan"),
+    "api.googlenet": ("GoogLeNetReport", "train_googlenet"),
     "api.fonts": ("FontReport", "make_font"),
     "api.hands": ("Doubtful", "HandReport", "collect", "export"),
     "api.sheets": ("SheetReport", "characters_to_write", "make_sheet"),
@@ -28,9 +32,13 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from zihand.api.comparing import ComparisonReport, compare
+    from zihand.api.cyclegan import CycleGanReport, train_cyclegan
+    from zihand.api.evaluating import Evaluation, evaluate
     from zihand.api.fonts import FontReport, make_font
+    from zihand.api.googlenet import GoogLeNetReport, train_googlenet
     from zihand.api.hands import Doubtful, HandReport, collect, export
     from zihand.api.inputs import read_samples, read_text
+    from zihand.api.reproducing import Reproduction, reproduce_cyclegan
     from zihand.api.sheets import SheetReport, characters_to_write, make_sheet
     from zihand.api.training import TrainingReport, train_recognizer
     from zihand.api.writing import PagesReport, write
@@ -49,28 +57,38 @@ else:
 
 __all__ = [
     "ComparisonReport",
+    "CycleGanReport",
     "Doubtful",
+    "Evaluation",
     "FontReport",
+    "GoogLeNetReport",
     "HandReport",
     "InputError",
+    "MissingExtraError",
     "OutputError",
     "PagesReport",
     "Plotter",
     "Recognition",
     "Recognizer",
+    "Reproduction",
     "Sample",
     "SheetReport",
     "Skipped",
+    "TrainingError",
     "TrainingReport",
     "ZihandError",
     "characters_to_write",
     "collect",
     "compare",
+    "evaluate",
     "export",
     "make_font",
     "make_sheet",
     "read_samples",
     "read_text",
+    "reproduce_cyclegan",
+    "train_cyclegan",
+    "train_googlenet",
     "train_recognizer",
     "write",
 ]

@@ -11,3 +11,11 @@ class InputError(ZihandError):
 
 class OutputError(ZihandError):
     """A result cannot be written as asked."""
+
+
+class TrainingError(ZihandError):
+    """A network's training went wrong: its losses are not numbers, or it draws the same for every character."""
+
+
+class MissingExtraError(ZihandError):
+    """A job needs a part of zihand that is not installed."""

@@ -3,7 +3,8 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from zihand.errors import OutputError
@@ -39,3 +40,20 @@ def write_atomically(contents: Mapping[Path, bytes] | Iterable[tuple[Path, bytes
         for draft in drafts.values():
             if draft.exists():
                 draft.unlink()
+
+
+@contextmanager
+def locked(path: Path, patience: float) -> Iterator[None]:
+    """Be the only program that writes a file, after waiting so many seconds at most for another to finish."""
+    from filelock import FileLock, Timeout  # slow to load
+
+    real = path.resolve()  # so that two names for one file share a lock
+    try:
+        real.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(real.with_name(f".{real.name}.lock")).acquire(patience)
+    except Timeout as error:
+        raise OutputError(f"cannot write {path}: another program is writing it") from error
+    except OSError as error:
+        raise OutputError(f"cannot write {path}: {error.strerror}") from error
+    with lock:
+        yield

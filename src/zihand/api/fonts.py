@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from heapq import nlargest
 from pathlib import Path
@@ -10,10 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.hands import Doubtful, gathered, lone_hand, parted, shown_doubtful
 from zihand.api.inputs import Inputs, listed
-from zihand.api.teaching import Teacher, check_ranges
+from zihand.api.ranges import check_choice, check_ranges
+from zihand.api.teaching import Teacher
 from zihand.engines.parts import PartsEngine
 from zihand.errors import OutputError
 from zihand.files import check_writable, write_atomically
+from zihand.formats.hand import Entry
 from zihand.formats.samples import Skipped
 from zihand.ink.glyph import Drawer, Glyph, Proof, Way
 from zihand.output.font_file import truetype
@@ -38,7 +41,7 @@ class FontReport:
 
     font: Path
     preview: Path
-    proof: Path
+    proof: Path | None  # the parts engine's
     name: str
     characters: str  # all that the font has
     written: str  # those that appear as the user wrote them
@@ -49,10 +52,11 @@ class FontReport:
     suggestions: str  # the characters that would improve the font most, best first
     doubtful: tuple[Doubtful, ...]
     picture: Path | None  # of the doubtful
+    run: Path | None  # the CycleGAN's
 
 
 def make_font(
-    inputs: Inputs,
+    inputs: Inputs | None,
     output: str | os.PathLike[str],
     *,
     name: str | None = None,
@@ -64,6 +68,11 @@ def make_font(
     variants: int = 1,
     transcript: str | os.PathLike[str] | None = None,
     accept: str | bool = "",
+    engine: str | None = None,
+    recipe: str | None = None,
+    source_font: str | os.PathLike[str] | None = None,
+    minutes: float | None = None,
+    model: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> FontReport:
     """Make a complete font from samples of one person's handwriting, with a preview and a proof page beside it.
@@ -77,30 +86,47 @@ def make_font(
     neatness: of composed characters, from 0, the writer's full cursive, to 1, a tidy version of their hand.
     weight: of the strokes, from 0.5 to 2 times the writer's own.
     variants: how many versions of each frequent hanzi take turns in running text, from 1 to 8.
+    engine: "parts", which needs labelled samples; or "cyclegan", which needs none, and which the rest imply.
+    recipe, source_font, minutes: as for `train_cyclegan`. The run is kept beside the font, and resumes if stopped.
+    model: the folder of a run, to draw with as it is. `inputs` are then None.
 
     Raises `InputError` if no sample is usable, and `OutputError` if the font cannot be made as asked.
     """
-    font_path = Path(output)
+    font_path, sources = Path(output), [] if inputs is None else list(listed(inputs))
     if font_path.suffix.lower() not in (".ttf", ".woff2"):
         raise OutputError(f"cannot write {font_path}: a font's name must end in .ttf or .woff2")
-    if charset is not None and charset not in list(Charset):
-        raise OutputError(f"there is no charset {charset!r}; choose from {', '.join(Charset)}")
     preview_path = font_path.with_name(f"{font_path.stem}-preview.png")
     family = font_path.stem if name is None else name
     proof_path = font_path.with_name(f"{font_path.stem}-proof.html")
+    check_choice("charset", charset, Charset)
+    check_choice("engine", engine, ("parts", "cyclegan"))
     check_ranges(neatness=neatness, weight=weight, variants=variants)
     check_family(family)
+    for_training = recipe is not None or source_font is not None or minutes is not None
+    is_parts = (engine or ("cyclegan" if model or for_training else "parts")) == "parts"
+    if is_parts and (model or for_training):
+        raise OutputError("a model, a recipe, a source font and minutes are for the cyclegan engine, not for parts")
+    if model and (sources or for_training):
+        raise OutputError("a model is trained already: give it no samples, recipe, source font or minutes")
     for path in (font_path, preview_path, proof_path):
         check_writable(path)
 
     skipped: list[Skipped] = []
-    sources = list(listed(inputs))
-    entries, teacher = gathered(sources, transcript, accept, skipped, progress), Teacher(lone_hand(sources))
-    doubtful, files = shown_doubtful(entries, font_path)
+    entries: list[Entry] = []
+    written, run, proofs = "", Path(model) if model else None, dict[str, Proof]()
+    if not is_parts:
+        from zihand.api import cyclegan  # slow to load
+
+        options = cyclegan.Options(recipe, minutes=minutes)
+        run = run or cyclegan.train_beside(font_path, sources, options, source_font, skipped, progress)
     # The matrices are small, so BLAS's own threads would only fight ours, and make sums depend on the core count.
-    with threadpool_limits(1):
-        engine, written = teacher.teach(entries, PartsEngine(seed, neatness, weight), skipped, progress)
-        teacher.remember()
+    with threadpool_limits(1), ExitStack() as drawing:
+        if run:
+            drawer = drawing.enter_context(cyclegan.drawer_of(run, seed, neatness, weight, skipped))
+        else:
+            entries, teacher = gathered(sources, transcript, accept, skipped, progress), Teacher(lone_hand(sources))
+            drawer, written = teacher.teach(entries, PartsEngine(seed, neatness, weight), skipped, progress)
+            teacher.remember()
         traditional = charset == Charset.BIG5 or is_traditional(written)
         charsets = [Charset(charset)] if charset else [Charset.GB2312, Charset.BIG5][: 1 + traditional]
         has_big5 = Charset.BIG5 in charsets or Charset.ALL in charsets
@@ -111,20 +137,21 @@ def make_font(
             *(one.char for one in entries if one.chosen),
             *filter(str.isprintable, include),
         }
-        chars = sorted(filter(engine.can_draw, asked))
-        proofs: dict[str, Proof] = {}
-        font = truetype(_glyphs(engine, chars, variants, proofs, progress), family, has_big5)
+        chars = sorted(filter(drawer.can_draw, asked))
+        font = truetype(_glyphs(drawer, chars, variants, proofs, progress), family, has_big5)
 
+    doubtful, files = shown_doubtful(entries, font_path)
     picture = next(iter(files)) if doubtful else None
     files[preview_path] = preview(font, set(chars), traditional and has_big5)
-    suggestions = choose(SUGGESTIONS, written, traditional)
-    files[proof_path] = proof_page(font_path.name, family, proofs, suggestions)
+    suggestions = choose(SUGGESTIONS, written, traditional) if is_parts else ""
+    if is_parts:
+        files[proof_path] = proof_page(font_path.name, family, proofs, suggestions)
     write_atomically(files | {font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font})
     left_out = "".join(sorted(asked.difference(chars)))
     return FontReport(
         font_path,
         preview_path,
-        proof_path,
+        proof_path if is_parts else None,
         family,
         "".join(chars),
         written,
@@ -134,6 +161,7 @@ def make_font(
         suggestions,
         doubtful,
         picture,
+        run,
     )
 
 

@@ -8,19 +8,11 @@ from zihand.engines.chosen import WithChosen
 from zihand.engines.parts import PartsEngine
 from zihand.engines.parts.cache import load_lessons, save_lessons
 from zihand.engines.parts.lesson import Lesson
-from zihand.errors import InputError, OutputError
+from zihand.errors import InputError
 from zihand.formats.hand import Entry
 from zihand.formats.samples import Skipped
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
-
-RANGES = {"neatness": (0, 1), "weight": (0.5, 2), "variants": (1, 8)}
-
-
-def check_ranges(**options: float) -> None:
-    for name, value in options.items():
-        if not RANGES[name][0] <= value <= RANGES[name][1]:
-            raise OutputError(f"{name} must be from {RANGES[name][0]} to {RANGES[name][1]}, not {value}")
 
 
 class Teacher:

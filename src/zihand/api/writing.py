@@ -12,7 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.hands import Doubtful, PathName, doubtful_of, gathered, lone_hand
 from zihand.api.inputs import Inputs, listed
-from zihand.api.teaching import Teacher, check_ranges
+from zihand.api.ranges import check_ranges
+from zihand.api.teaching import Teacher
 from zihand.engines.parts import PartsEngine
 from zihand.errors import InputError, OutputError
 from zihand.files import check_writable, write_atomically

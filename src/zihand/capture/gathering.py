@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from zihand.capture.check import doubts, opinions_of
+from zihand.capture.check import CROSSED_OUT, doubts, opinions_of
 from zihand.capture.guessing import guess
 from zihand.capture.page.transcript import characters_of
 from zihand.capture.pictures import read_picture
@@ -22,6 +22,7 @@ from zihand.ink.sample import Frame, Sample
 from zihand.parallel import batched
 from zihand.progress import Progress, tracked
 from zihand.recognition.opinion import Opinion
+from zihand.script.charsets import is_hanzi
 
 MOST_UNPACKED = 2 * 2**30  # bytes in one archive: several hundred photos
 BATCH = 256  # loose samples that are checked together
@@ -29,6 +30,29 @@ BATCH = 256  # loose samples that are checked together
 
 def gather(inputs: Iterable[Path | Sample], transcript: str, report: Report, progress: Progress | None) -> list[Entry]:
     """Every sample in the inputs, in use or set aside. What cannot be read is reported, and the rest go on."""
+    entries, loose = _found(inputs, transcript, report, progress)
+    checked = (entry for batch in batched(loose, BATCH) for entry in _checked(batch, report))
+    return entries + list(tracked(checked, "Checking labels", len(loose), progress))
+
+
+def gather_ink(inputs: Iterable[Path | Sample], report: Report, progress: Progress | None) -> list[Sample]:
+    """The samples for an engine that needs no labels: all but letters, marks, and what was crossed out."""
+    entries, loose = _found(inputs, "", report, progress)
+    cut_out = [entry.sample for entry in entries if not entry.chosen and entry.doubt != CROSSED_OUT]
+    return [sample for sample in cut_out + loose if sample.label is None or is_hanzi(sample.label)]
+
+
+def read_transcript(file: File) -> str:
+    try:
+        return characters_of(decode(file.read()))
+    except InputError as error:
+        raise InputError(f"{file.path}: {error}") from error
+
+
+def _found(
+    inputs: Iterable[Path | Sample], transcript: str, report: Report, progress: Progress | None
+) -> tuple[list[Entry], list[Sample]]:
+    """The entries of sheets, pages and `.hand` files; and the loose samples, which are not yet checked."""
     given = list(inputs)
     loose = [one for one in given if isinstance(one, Sample)]
     entries: list[Entry] = []
@@ -44,15 +68,7 @@ def gather(inputs: Iterable[Path | Sample], transcript: str, report: Report, pro
                     break
         _check_count(len(loose) + len(entries))
     _check_count(len(loose) + len(entries))
-    checked = (entry for batch in batched(loose, BATCH) for entry in _checked(batch, report))
-    return entries + list(tracked(checked, "Checking labels", len(loose), progress))
-
-
-def read_transcript(file: File) -> str:
-    try:
-        return characters_of(decode(file.read()))
-    except InputError as error:
-        raise InputError(f"{file.path}: {error}") from error
+    return entries, loose
 
 
 def _read(found: Found, transcript: str, report: Report) -> Iterator[Sample | list[Sample] | Entry]:

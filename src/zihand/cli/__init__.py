@@ -2,10 +2,11 @@
 
 import typer
 
-from zihand.cli import fonts, hands, pages, recognition, show, studio
+from zihand.cli import fonts, hands, neural, pages, recognition, show, studio
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 train = typer.Typer(help="Train a model on your own data.", no_args_is_help=True, rich_markup_mode=None)
+reproduce = typer.Typer(help="Run a paper's experiments.", no_args_is_help=True, rich_markup_mode=None)
 
 for command in (
     studio.studio,
@@ -16,10 +17,15 @@ for command in (
     hands.export,
     recognition.recognize,
     recognition.compare,
+    neural.evaluate,
 ):
     app.command()(command)
 train.command("recognizer")(recognition.train_recognizer)
+train.command("cyclegan")(neural.train_cyclegan)
+train.command("googlenet")(neural.train_googlenet)
+reproduce.command("cyclegan")(neural.reproduce_cyclegan)
 app.add_typer(train, name="train")
+app.add_typer(reproduce, name="reproduce")
 
 
 @app.callback()

@@ -8,15 +8,13 @@ import typer
 import zihand
 from zihand.cli import show
 
-Inputs = Annotated[
-    list[Path],
-    typer.Argument(
-        help="Photos or scans of sheets and pages, images named by character (永.png), pen traces or .hand files; "
-        "or folders or zips of them.",
-        metavar="INPUT...",
-        readable=False,
-    ),
-]
+INPUTS = typer.Argument(
+    help="Photos or scans of sheets and pages, images named by character (永.png), pen traces or .hand files; "
+    "or folders or zips of them.",
+    metavar="INPUT...",
+    readable=False,
+)
+Inputs = Annotated[list[Path], INPUTS]
 Transcript = Annotated[Path | None, typer.Option(help="A text file of what the free pages say.", readable=False)]
 Accept = Annotated[
     list[str] | None, typer.Option(help="Use the samples of these that were set aside as doubtful.", metavar="字…")

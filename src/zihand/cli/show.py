@@ -2,8 +2,10 @@
 
 import io
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_LISTED = 200  # skipped inputs; a database can have thousands
 MOST_DOUBTFUL = 30  # the picture has the rest
+LOG_EVERY = 60  # seconds
 
 
 def tolerate_any_console() -> None:
@@ -38,19 +41,23 @@ def errors_in_one_line() -> Iterator[None]:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar on the terminal that follows the current stage, and is gone afterwards."""
+    """A bar on the terminal that follows the current stage, and is gone afterwards. A log gets a line a minute."""
     from rich.console import Console  # loaded only when there is work to show
     from rich.progress import Progress as Bars
 
     console = Console(stderr=True)
-    bars = Bars(console=console, transient=True)
+    bars, logged = Bars(console=console, transient=True, speed_estimate_period=3600), time.monotonic()
     stages = {"Starting": bars.add_task("Starting", total=None)}
 
     def report(stage: str, done: int, total: int | None) -> None:
+        nonlocal logged
         if stage not in stages:
             bars.remove_task(stages.popitem()[1])
             stages[stage] = bars.add_task(stage, total=total)
         bars.update(stages[stage], completed=done)
+        if not console.is_terminal and time.monotonic() - logged > LOG_EVERY:
+            logged, left = time.monotonic(), bars.tasks[0].time_remaining
+            warn(f"{stage}: {done:,}" + (f" of {total:,}, {timedelta(seconds=left)} left" if total and left else ""))
 
     with bars if console.is_terminal else nullcontext():
         yield report

@@ -13,11 +13,10 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
-from filelock import FileLock, Timeout
 from PIL import Image
 
-from zihand.errors import InputError, OutputError
-from zihand.files import write_atomically
+from zihand.errors import InputError
+from zihand.files import locked, write_atomically
 from zihand.formats.folders import MOST_BYTES, File
 from zihand.formats.images import CHARACTER_SIDE, png
 from zihand.formats.labels import parse_label
@@ -179,17 +178,9 @@ def read_hand(file: File) -> Iterator[Sample]:
 @contextmanager
 def editing(path: Path) -> Iterator[list[Entry]]:
     """The file's entries, to change in place. Other writers wait, and it is saved whole or not at all."""
-    real = path.resolve()  # so that two names for one file share a lock
-    try:
-        real.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(real.with_name(f".{real.name}.lock")).acquire(PATIENCE)
-    except Timeout as error:
-        raise OutputError(f"cannot write {path}: another program is writing it") from error
-    except OSError as error:
-        raise OutputError(f"cannot write {path}: {error.strerror}") from error
-    with lock:
+    with locked(path, PATIENCE):
         before = load(path) if path.exists() else []
         entries = before.copy()
         yield entries
         if entries != before:
-            write_atomically({real: encode(entries)})
+            write_atomically({path.resolve(): encode(entries)})

@@ -51,7 +51,7 @@ READERS: dict[str, Callable[[File], Iterator[Sample]]] = {  # by how a file's na
     **dict.fromkeys((".json", ".jsonl"), strokes_json.read_json),
 }
 # Read along with other files; or only notes; or what an earlier run made.
-COMPANIONS = {"", ".txt", ".md", ".tsv", ".dat", ".labels", ".ttf", ".woff2", ".html"}
+COMPANIONS = {"", ".txt", ".md", ".tsv", ".dat", ".labels", ".ttf", ".woff2", ".html", ".csv", ".safetensors"}
 MOST_UNPACKED = 64 * 2**30  # bytes in one archive, which may be a whole database
 
 

@@ -33,6 +33,7 @@ class Variation(NamedTuple):
     between_parts: float = 0.5  # the share of it that is left from one part to the next
     rounding: float = 5.0  # the most hurried writer's passes of smoothing, which cut corners
     shrinking: float = 0.12  # how much of a stroke's end is lost to a join
+    least_hurry: float = 0.0  # at 1, every sample is the most hurried writer's
 
 
 def vary(traces: Traces, parts: Ints, picks: Ints, variation: Variation, rng: np.random.Generator) -> Traces:
@@ -60,7 +61,7 @@ def _vary(
         for s in range(count - 1):
             if own_parts[s] == own_parts[s + 1] and rng.random() < v.swap:
                 order[s], order[s + 1] = order[s + 1], order[s]
-        hurry, begin, last_part = rng.random(), size, 0
+        hurry, begin, last_part = v.least_hurry + (1 - v.least_hurry) * rng.random(), size, 0
         for k in range(count):
             s = order[k]
             stroke = line[starts[s] - starts[0] : starts[s + 1] - starts[0]]

@@ -13,6 +13,7 @@ from zihand.ink.traces import Trace, in_unit_box
 from zihand.numeric import Floats, Ints, runs_of, starts_of
 from zihand.parallel import once
 from zihand.recognition.features import IMAGE
+from zihand.recognition.runtime import session_of
 
 NETWORK = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 SIDE, INK = 48, 43  # pixels across the picture, and across the ink in it
@@ -35,16 +36,19 @@ def columns_of(labels: Sequence[str]) -> Ints:
     return np.array([known.get(label, 0) for label in labels])
 
 
+def network_path() -> str:
+    return str(distribution("rapidocr").locate_file(NETWORK))
+
+
+def columns_in(session: Any) -> dict[str, int]:
+    alphabet = session.get_modelmeta().custom_metadata_map["character"].splitlines()
+    return {char: column for column, char in enumerate(alphabet, 1)}
+
+
 @once
 def _network() -> tuple[Any, dict[str, int]]:
-    import onnxruntime  # loaded only when it is needed
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # batches are spread over our own threads
-    path = str(distribution("rapidocr").locate_file(NETWORK))
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    alphabet = session.get_modelmeta().custom_metadata_map["character"].splitlines()
-    return session, {char: column for column, char in enumerate(alphabet, 1)}
+    session = session_of(network_path())
+    return session, columns_in(session)
 
 
 def _picture(ink: Trace | Field) -> Floats:

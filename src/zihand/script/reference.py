@@ -42,6 +42,14 @@ class Character:
         """Evenly spaced points of each stroke, shape (strokes, ANCHORS, 2): the form in which strokes compare."""
         return np.array([resample(median, ANCHORS) for median in self.medians])
 
+    @cached_property
+    def part_numbers(self) -> Ints:
+        """For each stroke, which group of `split` it is in."""
+        numbers = np.empty(len(self.medians), np.int64)
+        for number, strokes in enumerate(self.split()):
+            numbers[list(strokes)] = number
+        return numbers
+
     def split(self) -> list[tuple[int, ...]]:
         """The top-level split: the strokes of each main part, or all the strokes as one if there is none."""
         groups = [part.strokes for part in self.parts if part.parent == 0]

@@ -6,25 +6,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from io import StringIO
 
-from jinja2 import Environment, PackageLoader
-
 from zihand.study.accuracy import TOPS
 from zihand.study.census import MEASURES, SUBSETS
 from zihand.study.comparison import FEWEST_WRITERS, Comparison
+from zihand.study.pages import rendered
 from zihand.study.plots import accuracy_plot, statistics_plot
 
 
 def report_files(comparison: Comparison) -> dict[str, bytes]:
     """The contents of each file, by name."""
-    page = Environment(loader=PackageLoader("zihand.study", "."), autoescape=True).get_template("report.html")
     constants = {"SUBSETS": SUBSETS, "MEASURES": MEASURES, "TOPS": TOPS, "FEWEST_WRITERS": FEWEST_WRITERS}
-    html = page.render(vars(comparison) | constants, accuracy_plot=accuracy_plot, statistics_plot=statistics_plot)
+    plots = {"accuracy_plot": accuracy_plot, "statistics_plot": statistics_plot}
     cells = [
         ({"view": r.view.value, "train": " + ".join(r.train), "test": r.test, "document": r.document}, r.score)
         for r in comparison.results
     ]
     return {
-        "index.html": html.encode(),
+        "index.html": rendered("report.html", vars(comparison) | constants | plots),
         "report.json": json.dumps(asdict(comparison), ensure_ascii=False, indent=1).encode(),
         "writers.csv": _csv([{"database": d.name} | d.writers for d in comparison.databases]),
         "statistics.csv": _csv([asdict(statistic) for statistic in comparison.statistics]),

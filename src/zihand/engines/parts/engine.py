@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zihand.engines.em_box import centred
+from zihand.engines.lettering import Lettering
 from zihand.engines.parts.composer import Composer
 from zihand.engines.parts.layout import Layout
 from zihand.engines.parts.lesson import Lesson, study
-from zihand.engines.parts.lettering import Lettering
-from zihand.engines.parts.sizing import Sizing, centred
+from zihand.engines.parts.sizing import Sizing
 from zihand.engines.parts.weight import broadest, weighted
 from zihand.errors import InputError
 from zihand.ink.curves import box

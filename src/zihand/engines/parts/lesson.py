@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from zihand.engines.parts.proofread import reading_margin
 from zihand.errors import InputError
 from zihand.ink.clean import clean_ink, pen_track
 from zihand.ink.glyph import Glyph
 from zihand.ink.outline import trace
 from zihand.ink.sample import Sample
 from zihand.ink.skeleton import followed
+from zihand.recognition.margin import reading_margin
 from zihand.script.fit import EXTENT, Fit, fit_strokes, free_strokes, pen_path
 from zihand.script.forms import form_of, has_form
 

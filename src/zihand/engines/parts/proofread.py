@@ -1,6 +1,6 @@
 """Find what is wrong with a composed character: by its strokes, by how they meet, and by how our MQDF reads it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +8,11 @@ import numpy as np
 from zihand.engines.parts.compose import Draft
 from zihand.engines.parts.mend import SIMPLE
 from zihand.ink.curves import length, resample
-from zihand.ink.traces import Traces
 from zihand.numeric import Floats, Ints, compiled, starts_of
-from zihand.recognition.features import pseudo_offline_features
-from zihand.recognition.opinion import classes_of, rarity
-from zihand.recognition.shipped import SHIPPED, shipped
-from zihand.recognition.views import View
+from zihand.recognition.margin import reading_margin
 from zihand.script.contacts import APART, THROUGH, TOUCH, meetings, printed_meetings
 from zihand.script.reference import ANCHORS
 
-PEN = 2.0  # pixels of radius with which the MQDF is shown a character
-RIVALS = 20
 SHORTEST = 0.4  # the share of its expected length that must show of a stroke, clear of the others
 HIDDEN = 0.022  # ems from another stroke, running the same way, within which a stroke does not show
 ASTRAY = 0.2  # ems of ink that hangs on a stroke, or lies loose, from which it reads as a stroke of its own
@@ -67,18 +61,6 @@ def strays(joins: Iterable[tuple[int, int, Floats]]) -> dict[int, float]:
     """For each stroke, the longest line that hangs on it or lies loose by it, and does not lead to the next."""
     lengths = sorted((length(line), first) for first, second, line in joins if second != first + 1)
     return {stroke: ink for ink, stroke in lengths}
-
-
-def reading_margin(char: str, lines: Sequence[Floats]) -> tuple[float, str]:
-    """How much likelier the MQDF finds the likeliest other character, and which that is. It does not know them all."""
-    (own,), model = classes_of([char]), shipped(View.OFFLINE)
-    if own < 0:
-        return -np.inf, ""
-    features = pseudo_offline_features(Traces.pack([tuple(line[:, :2] for line in lines)]), PEN)
-    (rivals,), (likelihoods,) = model.mqdf.rank(features, RIVALS)
-    evidence = np.where(rivals == own, -np.inf, SHIPPED * likelihoods + rarity()[rivals])
-    mine = model.mqdf.score(model.mqdf.project(features), np.array([[own]]))[0, 0]
-    return float(evidence.max() - SHIPPED * mine), model.labels[rivals[evidence.argmax()]]
 
 
 def _lost(draft: Draft, strict: bool) -> Iterator[Fault]:

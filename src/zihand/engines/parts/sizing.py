@@ -12,7 +12,6 @@ from zihand.script.forms import form_of
 from zihand.script.reference import Character
 
 USUAL_EXTENT = 0.8  # ems across an ordinary character's centre lines; more would crowd running text
-LARGEST = np.array([0.98, 1.0])  # the width and height that no hanzi exceeds
 ORDINARY = "的我这说想国都时家要道样种新间得"  # common characters of middling density, in every layout
 OWN_SIZE = 0.1  # how far a written character may depart from its expected size; more is likely the cropping
 
@@ -47,17 +46,6 @@ class Sizing:
         """The scale from a written character's cell to the em box."""
         expected = self.expect(form_of(fit.char), fit.strokes)[0] * fit.scale
         return float(np.clip(self.cell, expected * (1 - OWN_SIZE), expected * (1 + OWN_SIZE)))
-
-
-def centred(strokes: Sequence[Floats], scale: float) -> tuple[float, Floats]:
-    """The scale, lessened if need be, and the shift that set strokes in the middle of the em box."""
-    points = np.concatenate(strokes)
-    centre, size = box(points)
-    size = size + 2 * points[:, 2].max()
-    scale = min(scale, *(LARGEST / size))
-    # The eye finds the middle between the centre of the box and that of the ink.
-    room = (LARGEST - size * scale) / 2
-    return scale, 0.5 - centre * scale + np.clip((centre - points[:, :2].mean(0)) * scale / 2, -room, room)
 
 
 def _growth(character: Character, strokes: Sequence[Floats]) -> float:

@@ -23,7 +23,10 @@ TOP, BOTTOM = -0.02, 1.1  # keeps the font's line height under 1.2 em
 
 
 class Lettering:
-    """`slant` is the hand's linear map from print. `pen` and `cell` are the ems in its radius and its cell."""
+    """`slant` is the hand's linear map from print. `pen` and `cell` are the ems in its radius and its cell.
+
+    Plain shapes swell and taper as the strokes of the `fits` do, if there are any.
+    """
 
     def __init__(self, fits: Sequence[Fit], slant: Floats, pen: float, cell: float) -> None:
         self._pen, self._cell = min(pen, WIDEST_PEN), cell
@@ -75,6 +78,8 @@ class Lettering:
         """The swell and taper of the written strokes most like this one, softened."""
         if length(line) < 0.02:
             return np.full(len(line), DOT * self._pen)
+        if not len(self._shapes):
+            return np.full(len(line), self._pen)
         unlike = ((self._shapes - _shape(resample(line, ANCHORS))) ** 2).sum(1)
         widths = self._widths[np.argsort(unlike)[:5]].mean(0)
         return self._pen * np.interp(np.linspace(0, 15, len(line)), range(16), (widths / widths.mean()) ** 0.8)

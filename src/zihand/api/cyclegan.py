@@ -1,0 +1,204 @@
+"""Training the CycleGAN engine on a hand."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from zihand.api.hands import parted
+from zihand.api.inputs import Inputs, listed, nothing_usable
+from zihand.api.ranges import check_choice, check_ranges
+from zihand.capture.gathering import gather_ink
+from zihand.engines.cyclegan.domains import manner_of, source_squares
+from zihand.engines.cyclegan.lanting import prepared
+from zihand.engines.cyclegan.recipe import BLOCKS, RECIPES, Recipe
+from zihand.engines.cyclegan.source import Source, source_of
+from zihand.errors import InputError, OutputError
+from zihand.files import check_writable, locked, write_atomically
+from zihand.formats.samples import Advice, Skipped
+from zihand.formats.squares import squares_of
+from zihand.ink.glyph import Drawer
+from zihand.neural import require_torch
+from zihand.numeric import Bitmap
+from zihand.progress import Progress
+
+PathName = str | os.PathLike[str]
+FEWEST, FEW = 2, 50  # samples: to train at all, and for a hand's look
+
+
+@dataclass(frozen=True)
+class CycleGanReport:
+    """What `train_cyclegan` did. `resumed` is how many of its steps had been taken before."""
+
+    run: Path
+    recipe: str
+    samples: int
+    steps: int
+    resumed: int
+    device: str
+    skipped: tuple[Skipped, ...]
+    advice: tuple[str, ...]
+
+
+class Options(NamedTuple):
+    """What was asked for. None leaves it to the run that is resumed, or else to the recipe."""
+
+    recipe: str | None = None
+    generator: str | None = None
+    blocks: int | None = None
+    minutes: float | None = None
+    steps: int | None = None
+    seed: int | None = None
+
+    def checked(self) -> "Options":
+        check_choice("recipe", self.recipe, RECIPES)
+        check_choice("generator", self.generator, BLOCKS)
+        check_ranges(blocks=self.blocks, minutes=self.minutes, steps=self.steps)
+        if self.minutes and self.steps:
+            raise OutputError("give minutes or steps, not both")
+        return self
+
+    def completed(self) -> "Options":
+        generator = self.generator or "densenet"
+        recipe, blocks = self.recipe or "fast", self.blocks or BLOCKS[generator]
+        return self._replace(recipe=recipe, generator=generator, blocks=blocks, seed=self.seed or 0)
+
+    def as_recipe(self) -> Recipe:
+        name, generator, blocks, _, steps, _ = self.completed()
+        assert name and generator and blocks
+        return replace(RECIPES[name], generator=generator, blocks=blocks, steps=steps or RECIPES[name].steps)
+
+
+def train_cyclegan(
+    inputs: Inputs,
+    output: PathName,
+    *,
+    recipe: str | None = None,
+    source_font: PathName | None = None,
+    minutes: float | None = None,
+    steps: int | None = None,
+    generator: str | None = None,
+    blocks: int | None = None,
+    seed: int | None = None,
+    resume: bool = False,
+    progress: Progress | None = None,
+) -> CycleGanReport:
+    """Train a CycleGAN to redraw printed characters in a hand. The samples need no labels.
+
+    output: the run's folder, which `make_font` takes as its `model`.
+    recipe: "fast", the default; "paper", the published one; or "small", the same with a fraction of the work.
+    source_font: the font to redraw; by default, our reference strokes.
+    minutes, steps: how long to train; by default, as the recipe says.
+    generator, blocks: "densenet" or "resnet", and the blocks of its transfer module; by default 5 or 6.
+    resume: go on from the folder's checkpoint, if it has one. Options that are left out are then the run's own.
+
+    Raises `InputError` if the samples are unusable or not the run's, `OutputError` if the folder cannot be written,
+    `TrainingError` if training goes wrong, and `MissingExtraError` without PyTorch.
+    """
+    folder, options = Path(output), Options(recipe, generator, blocks, minutes, steps, seed).checked()
+    check_writable(folder / "losses.csv")
+    require_torch("the CycleGAN engine")
+    from zihand.engines.cyclegan import run
+
+    font = None if source_font is None else Path(source_font)
+    if run.has_begun(folder):
+        if not resume:
+            raise OutputError(f"{folder} holds a run already: go on with --resume, or name another folder")
+        asked = run.load(folder).plan.request
+        options = Options(*(asked.get(name) if own is None else own for name, own in options._asdict().items()))
+        font = font or (folder / run.SOURCE_FONT if asked.get("source font") else None)
+    skipped: list[Skipped] = []
+    source, copy = source_of(font), folder / run.SOURCE_FONT
+    if source.data and not run.has_begun(folder) and copy.exists() and source_of(copy).data != source.data:
+        raise OutputError(f"{folder} holds another {run.SOURCE_FONT}: name another folder")
+    return _train(_hand(inputs, options, skipped, progress), source, options, folder, skipped, progress)
+
+
+def train_beside(
+    font: Path,
+    inputs: Inputs,
+    options: Options,
+    source_font: PathName | None,
+    skipped: list[Skipped],
+    progress: Progress | None,
+) -> Path:
+    """Train in a folder beside a font, named for all that decides the result. So a run resumes, and replaces none."""
+    options.checked()
+    require_torch("the CycleGAN engine")
+    source = source_of(None if source_font is None else Path(source_font))
+    hand = _hand(inputs, options, skipped, progress)
+    folder = font.with_name(f"{font.stem}-run-{_digest(repr(_request(hand, source, options)).encode())[:6]}")
+    return _train(hand, source, options, folder, skipped, progress).run
+
+
+@contextmanager
+def drawer_of(folder: Path, seed: int, neatness: float, weight: float, skipped: list[Skipped]) -> Iterator[Drawer]:
+    """A run's glyphs, to be drawn on several threads."""
+    require_torch("the CycleGAN engine")
+    from zihand.engines.cyclegan import run
+    from zihand.engines.cyclegan.engine import CycleGanEngine
+    from zihand.neural.device import one_thread
+
+    saved = run.load(folder)
+    if saved.step < saved.plan.steps:
+        skipped.append(Advice(str(folder), f"it has taken only {saved.step:,} of its {saved.plan.steps:,} steps"))
+    source = source_of(folder / run.SOURCE_FONT if saved.plan.request.get("source font") else None)
+    with one_thread():
+        yield CycleGanEngine(saved, source, seed, neatness, weight)
+
+
+def _hand(inputs: Inputs, options: Options, skipped: list[Skipped], progress: Progress | None) -> Bitmap:
+    """The samples' squares without repeats, in an order that owes nothing to their names."""
+    with threadpool_limits(1):
+        samples = gather_ink(listed(inputs), skipped.append, progress)
+        squares = [square for _, square in squares_of(samples, options.as_recipe().side, skipped.append, prepared)]
+    if len(squares) < FEWEST:
+        raise nothing_usable(f"samples of {FEWEST} or more hanzi", skipped)
+    if len(squares) < FEW:
+        skipped.append(Advice(f"{len(squares)} samples", f"a CycleGAN needs {FEW} or more to learn a hand"))
+    by_digest = {_digest(square.tobytes()): square for square in squares}
+    return np.array([by_digest[digest] for digest in sorted(by_digest)])
+
+
+def _request(hand: Bitmap, source: Source, options: Options) -> dict[str, Any]:
+    font = _digest(source.data) if source.data else None
+    return options.completed()._asdict() | {"samples": _digest(hand.tobytes()), "source font": font}
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _train(
+    hand: Bitmap, source: Source, options: Options, folder: Path, skipped: list[Skipped], progress: Progress | None
+) -> CycleGanReport:
+    from zihand.engines.cyclegan import run
+    from zihand.engines.cyclegan.training import planned_steps, train
+    from zihand.neural import team
+    from zihand.neural.device import best_device
+
+    recipe, seed, device = options.as_recipe(), (options.seed or 0) % 2**63, best_device()
+    with team.joined(device), nullcontext() if team.rank() else locked(folder / run.CHECKPOINT, 0):
+        progress = None if team.rank() else progress
+        request = _request(hand, source, options) | {"processes": team.size()}
+        saved = run.load(folder) if run.has_begun(folder) else None
+        if saved and (other := [name for name in request if request[name] != saved.plan.request.get(name)]):
+            raise InputError(f"the run in {folder} cannot go on, as it differs in its {' and '.join(other)}")
+        if not saved or saved.step < saved.plan.steps:
+            if progress:
+                progress("Preparing the source", 0, None)
+            with threadpool_limits(1):
+                manner = saved.plan.manner if saved else manner_of(hand, source)
+                x = source_squares(source, saved.plan.recipe if saved else recipe, manner, len(hand), seed)
+            if source.data and not team.rank():
+                write_atomically({folder / run.SOURCE_FONT: source.data})
+            steps = saved.plan.steps if saved else planned_steps(recipe, x, hand, options.minutes)
+            train(saved.plan if saved else run.Plan(recipe, steps, seed, manner, request), x, hand, folder, progress)
+    steps, resumed = (saved.plan.steps, saved.step) if saved else (steps, 0)
+    return CycleGanReport(folder, recipe.name, len(hand), steps, resumed, device.type, *parted(skipped))

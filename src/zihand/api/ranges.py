@@ -1,0 +1,32 @@
+"""The limits of the options that calls take."""
+
+from collections.abc import Iterable
+
+from zihand.errors import OutputError
+
+RANGES = {
+    "neatness": (0, 1),
+    "weight": (0.5, 2),
+    "variants": (1, 8),
+    "minutes": (0.01, 100_000),
+    "steps": (1, 10**8),
+    "blocks": (1, 12),
+    "width": (0.05, 2),
+    "size": (32, 256),
+    "epochs": (0.001, 10_000),
+    "test_writers": (0, 10**6),
+    "jobs": (1, 1024),
+}
+
+
+def check_ranges(**options: float | None) -> None:
+    """None stands for a default, and passes."""
+    for name, value in options.items():
+        least, most = RANGES[name]
+        if value is not None and not least <= value <= most:
+            raise OutputError(f"{name.replace('_', ' ')} must be from {least} to {most:,}, not {value}")
+
+
+def check_choice(name: str, value: str | None, choices: Iterable[str]) -> None:
+    if value is not None and value not in list(choices):
+        raise OutputError(f"there is no {name} {value!r}; choose from {', '.join(choices)}")

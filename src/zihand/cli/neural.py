@@ -1,0 +1,153 @@
+"""`zihand train cyclegan`, `zihand train googlenet`, `zihand evaluate` and `zihand reproduce cyclegan`."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+import zihand
+from zihand.cli import show
+from zihand.cli.hands import Inputs
+from zihand.cli.recognition import DATA
+
+Recipe = Annotated[
+    Literal["fast", "paper", "small"] | None,
+    typer.Option(help="The CycleGAN's: ours, the published one, or that with less work. [default: fast]"),
+]
+SourceFont = Annotated[
+    Path | None, typer.Option(help="The print to redraw. [default: our reference strokes]", readable=False)
+]
+Minutes = Annotated[float | None, typer.Option(help="How long to train. [default: as the recipe says]")]
+Steps = Annotated[int | None, typer.Option(help="How many steps to train. [default: as the recipe says]")]
+Measurer = Annotated[
+    Path | None, typer.Option(help="A network from `train googlenet`, to measure by. [default: PP-OCR]", readable=False)
+]
+
+
+def train_cyclegan(
+    inputs: Inputs,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The run's folder.")],
+    recipe: Recipe = None,
+    source_font: SourceFont = None,
+    minutes: Minutes = None,
+    steps: Steps = None,
+    generator: Annotated[Literal["densenet", "resnet"] | None, typer.Option(help="[default: densenet]")] = None,
+    blocks: Annotated[
+        int | None, typer.Option(help="Of the transfer module. [default: 5 dense, or 6 residual]")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="[default: 0]")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the folder's checkpoint.")] = False,
+) -> None:
+    """Train a CycleGAN to redraw print in a hand. The samples need no labels."""
+    with show.errors_in_one_line(), show.progress_bar() as progress:
+        report = zihand.train_cyclegan(
+            inputs,
+            output,
+            recipe=recipe,
+            source_font=source_font,
+            minutes=minutes,
+            steps=steps,
+            generator=generator,
+            blocks=blocks,
+            seed=seed,
+            resume=resume,
+            progress=progress,
+        )
+    if os.environ.get("RANK", "0") == "0":  # under torchrun, one process speaks for all
+        show.skipped(report.skipped, report.advice)
+        resumed = f", resumed at {report.resumed:,}" * bool(report.resumed)
+        sizes = f"{report.samples:,} samples, {show.counted(report.steps, 'step')}{resumed}"
+        typer.echo(f"Trained {report.run} ({report.recipe}, on {report.device}): {sizes}.")
+        typer.echo(f"Make a font with: zihand font --model {report.run} -o me.ttf")
+
+
+def train_googlenet(
+    data: Annotated[list[Path], typer.Argument(help=DATA, metavar="DATA...", readable=False)],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The ONNX file to write.")],
+    width: Annotated[float, typer.Option(help="The share of the published channels.")] = 0.375,
+    size: Annotated[int, typer.Option(help="Pixels across its input. The published is 120.")] = 64,
+    epochs: Annotated[float | None, typer.Option(help="[default: enough to show it each class 400 times]")] = None,
+    test_writers: Annotated[
+        int | None, typer.Option(help="How many writers, the last by name, are kept for testing. [default: one in ten]")
+    ] = None,
+) -> None:
+    """Train HCCR-GoogLeNet, for `evaluate`. If it is stopped, the same command goes on."""
+    with show.errors_in_one_line(), show.progress_bar() as progress:
+        report = zihand.train_googlenet(
+            data, output, width=width, size=size, epochs=epochs, test_writers=test_writers, progress=progress
+        )
+    show.skipped(report.skipped)
+    typer.echo(f"Made {report.model}: {report.network}, from {report.samples:,} samples by {report.writers:,} writers.")
+    if report.test_writers:
+        tested = show.counted(len(report.test_writers), "unseen writer")
+        typer.echo(f"On {tested}: {_accuracies(report.top1, report.top5)}")
+
+
+def evaluate(
+    generated: Annotated[
+        Path, typer.Argument(help="A font, or a folder of images named by character.", readable=False)
+    ],
+    real: Annotated[list[Path], typer.Argument(help="The writer's own characters.", metavar="REAL...", readable=False)],
+    model: Measurer = None,
+    source_font: Annotated[
+        Path | None,
+        typer.Option(help="The print for the upper bound. [default: our reference strokes]", readable=False),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Measure how legible generated characters are, and how like the writer's."""
+    with show.errors_in_one_line(), show.progress_bar() as progress:
+        found = zihand.evaluate(generated, real, model=model, source_font=source_font, progress=progress)
+    show.skipped(found.skipped)
+    if as_json:
+        typer.echo(json.dumps({name: value for name, value in asdict(found).items() if name != "skipped"}))
+        return
+    position = "" if found.position is None else f", which is {found.position:.2f} of the way"
+    typer.echo(f"Network: {found.network}")
+    typer.echo(f"Content accuracy, {found.scored:,} generated characters: {_accuracies(found.top1, found.top5)}")
+    typer.echo(f"The same for {found.real_samples:,} real ones: {_accuracies(found.real_top1, found.real_top5)}")
+    typer.echo(f"Style discrepancy: {found.style_discrepancy:.4g}{position}")
+    typer.echo(f"  from {found.lower_bound:.4g} (two halves of the real ones) to {found.upper_bound:.4g} (print)")
+
+
+def reproduce_cyclegan(
+    writers: Annotated[
+        list[Path],
+        typer.Argument(
+            help="A file or folder for each. The first has the tables.", metavar="WRITER...", readable=False
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the report.")],
+    calligraphy: Annotated[Path | None, typer.Option(help="Scanned characters, for Figures 1 and 7.")] = None,
+    source_font: SourceFont = None,
+    calligraphy_font: SourceFont = None,
+    model: Measurer = None,
+    recipe: Annotated[Literal["small", "paper"], typer.Option(help="Of every training.")] = "small",
+    steps: Steps = None,
+    backbone: Annotated[Literal["vgg19", "vgg16"], typer.Option(help="Of the style transfer.")] = "vgg19",
+    jobs: Annotated[int | None, typer.Option(help="Trainings at once. [default: one a core, or one on a GPU]")] = None,
+) -> None:
+    """Run the DenseNet CycleGAN paper's experiments. If it is stopped, the same command goes on."""
+    with show.errors_in_one_line(), show.progress_bar() as progress:
+        report = zihand.reproduce_cyclegan(
+            writers,
+            output,
+            calligraphy=calligraphy,
+            source_font=source_font,
+            calligraphy_font=calligraphy_font,
+            model=model,
+            recipe=recipe,
+            steps=steps,
+            backbone=backbone,
+            jobs=jobs,
+            progress=progress,
+        )
+    show.skipped(report.skipped)
+    typer.echo(f"Report: {report.page}, measured by {report.network}")
+
+
+def _accuracies(top1: float | None, top5: float | None) -> str:
+    return "unknown, for want of labels" if top1 is None or top5 is None else f"top-1 {top1:.2%}, top-5 {top5:.2%}"

@@ -1,0 +1,66 @@
+"""A trained run as a `Drawer`."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import torch
+
+from zihand.engines.cyclegan.domains import common_characters
+from zihand.engines.cyclegan.mapping import collapse, guided, mapped
+from zihand.engines.cyclegan.run import Saved
+from zihand.engines.cyclegan.source import Printed, Source, slant_of
+from zihand.engines.cyclegan.tracing import inked
+from zihand.engines.em_box import centred
+from zihand.engines.lettering import Lettering
+from zihand.errors import TrainingError
+from zihand.ink.glyph import Glyph
+from zihand.ink.outline import trace
+from zihand.ink.square import FILL, as_bytes
+from zihand.ink.waver import wavered
+from zihand.neural.device import best_device
+from zihand.script.symbols import UNBROKEN, symbols
+
+PROBES = 12  # characters by which a generator is tried before it is used
+
+
+class CycleGanEngine:
+    """It redraws whatever its source has. Letters and punctuation are plain shapes in the writer's pen and slant.
+
+    Its glyphs have outlines, and no pen paths.
+    """
+
+    def __init__(self, saved: Saved, source: Source, seed: int = 0, neatness: float = 0, weight: float = 1) -> None:
+        self._plan, self._source = saved.plan, source
+        self._seed, self._neatness, self._weight = seed, neatness, weight
+        self._writer = saved.writer().to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+        manner, rng = saved.plan.manner, np.random.default_rng(0)
+        self._lettering = Lettering([], slant_of(manner), manner.pen * weight, 1)
+        chars = islice(common_characters(source, rng), PROBES)
+        given = np.array([as_bytes(self._given(char, rng).square) for char in chars])
+        if cause := collapse(given, mapped(self._writer, given)):
+            raise TrainingError(f"after {saved.step:,} steps the generator is of no use: {cause}. Train it for longer")
+
+    def can_draw(self, char: str) -> bool:
+        return char in symbols() or self._source.has(char)
+
+    def draw(self, char: str, variant: int = 0) -> Glyph:
+        rng = np.random.default_rng([self._seed % 2**64, ord(char), variant])
+        if char in symbols():
+            glyph = self._lettering.plain(char, symbols()[char], rng)
+        else:
+            square, extent = self._given(char, rng)
+            given = as_bytes(square)
+            made, guides = guided(self._writer, given[None])
+            ink = inked(made[0], self._weight, None if guides is None else guides[0])
+            contours = trace(ink) or trace(
+                inked(given)
+            )  # one that the generator wipes out is better printed than missing
+            glyph = Glyph(char, contours, ()).moved(*centred([one * (1, 1, 0) for one in contours], extent / FILL))
+        return replace(wavered(glyph, rng) if variant and char not in UNBROKEN else glyph, variant=variant)
+
+    def _given(self, char: str, rng: np.random.Generator) -> Printed:
+        recipe = self._plan.recipe
+        if recipe.fitted:
+            return self._source.written(char, recipe.side, self._plan.manner, rng, self._neatness)
+        return self._source.printed(char, recipe.side)

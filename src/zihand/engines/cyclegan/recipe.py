@@ -1,0 +1,54 @@
+"""Everything that decides how a CycleGAN is built and trained."""
+
+from dataclasses import dataclass
+
+BLOCKS = {"densenet": 5, "resnet": 6}  # the paper's
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults are the published recipe."""
+
+    name: str = "paper"
+    generator: str = "densenet"
+    blocks: int = 5
+    side: int = 128  # pixels
+    width: int = 64  # channels of the first layer, in generators and discriminators alike
+    batch: int = 1
+    rate: float = 2e-4
+    cycle: float = 10.0  # λ
+    pool: int = 50
+    epochs: int = 200
+    steps: int | None = None  # overrules the epochs
+    # The rest are not the paper's.
+    shortcut: float = 0.0  # the weight with which a generator's input is added before its last tanh
+    fitted: bool = False  # whether the source is first brought to the writer's manner, and generators only retouch it
+    keep: float = 0.0  # the weight of the loss on ink that G adds or takes away
+    stiff: float = 0.0  # the weight of the loss on how G bends the source
+    jolt: float = 0.0  # the spread of the random maps through which discriminators see
+    averaging: float = 0.0  # the share of the run over which G's weights are averaged
+
+    def rate_at(self, step: int, steps: int) -> float:
+        """Level for the first half of a run, and then falling evenly to nothing."""
+        return self.rate * min(1, 2 * (1 - step / steps))
+
+
+RECIPES = {
+    "paper": Recipe(),
+    # The paper's method, shrunk until its 32 experiments take under an hour on one core.
+    "small": Recipe("small", side=48, width=8, rate=1e-3, steps=3000, shortcut=1.5, averaging=0.1),
+    "fast": Recipe(
+        "fast",
+        side=64,
+        width=16,
+        batch=4,
+        rate=2e-3,
+        cycle=0.5,
+        steps=1500,
+        fitted=True,
+        keep=1,
+        stiff=0.3,
+        jolt=0.03,
+        averaging=0.1,
+    ),
+}

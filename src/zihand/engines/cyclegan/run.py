@@ -1,0 +1,101 @@
+"""A run's folder: its checkpoint, its source font, and the pictures and losses by which to watch it."""
+
+from dataclasses import asdict, dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+from torch import nn
+
+from zihand.engines.cyclegan.manner import Manner
+from zihand.engines.cyclegan.recipe import Recipe
+from zihand.engines.cyclegan.step import LOSSES, new_generator
+from zihand.errors import InputError
+from zihand.files import write_atomically
+from zihand.formats.images import png
+from zihand.neural import checkpoint
+from zihand.neural.checkpoint import Tensors
+from zihand.numeric import Bitmap, Floats
+
+CHECKPOINT, SOURCE_FONT = "checkpoint.safetensors", "source.ttf"
+LARGEST = Recipe(blocks=12)
+GRIDS = 20  # sample grids that are kept of a run
+POINTS = 500  # on a loss curve; each is the mean of some steps
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a run is to do. `request` is what the user asked for, which a resumed run must match."""
+
+    recipe: Recipe
+    steps: int
+    seed: int
+    manner: Manner
+    request: dict[str, Any]
+
+
+class Saved(NamedTuple):
+    plan: Plan
+    tensors: Tensors
+
+    @property
+    def step(self) -> int:
+        return len(self.tensors["losses"])
+
+    def writer(self) -> nn.Module:
+        network = new_generator(self.plan.recipe)
+        name = "averaged" if self.plan.recipe.averaging else "generators.0"
+        network.load_state_dict(checkpoint.under(name, self.tensors))
+        return network.requires_grad_(False)
+
+
+def has_begun(folder: Path) -> bool:
+    return (folder / CHECKPOINT).exists()
+
+
+def load(folder: Path) -> Saved:
+    if not has_begun(folder):
+        raise InputError(f"{folder}: it is not the folder of a run of `zihand train cyclegan`: it has no {CHECKPOINT}")
+    tensors, notes = checkpoint.load(folder / CHECKPOINT)
+    try:
+        recipe, manner = Recipe(**notes["recipe"]), Manner(*notes["manner"])
+        saved = Saved(Plan(recipe, int(notes["steps"]), int(notes["seed"]), manner, dict(notes["request"])), tensors)
+        if recipe.side > LARGEST.side or recipe.width > LARGEST.width or recipe.blocks > LARGEST.blocks:
+            raise ValueError("no recipe is so large")
+        if not saved.step:
+            raise ValueError("it has taken no step")
+        saved.writer()  # which checks the weights against the recipe
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"{folder / CHECKPOINT}: it is not a CycleGAN's checkpoint, or is damaged") from error
+    return saved
+
+
+def save(folder: Path, saved: Saved, rows: list[Bitmap]) -> None:
+    """`rows` are squares to show, a row of the grid each."""
+    losses, grid = saved.tensors["losses"].numpy(), 255 - np.vstack([np.hstack(list(row)) for row in rows])
+    spans = np.array_split(np.arange(saved.step), min(POINTS, saved.step))
+    curves = np.array([(span[-1] + 1, *losses[span].mean(0)) for span in spans])
+    lines = [",".join(("step", *LOSSES)), *(",".join(f"{number:.7g}" for number in row) for row in curves)]
+    percent = -(-GRIDS * saved.step // saved.plan.steps) * 100 // GRIDS
+    write_atomically(
+        {
+            folder / CHECKPOINT: checkpoint.encode(saved.tensors, asdict(saved.plan)),
+            folder / "samples" / f"{percent:03}.png": png(Image.fromarray(grid), report=True),
+            folder / "losses.csv": "\n".join([*lines, ""]).encode(),
+            folder / "losses.png": _plotted(curves, saved.plan.steps),
+        }
+    )
+
+
+def _plotted(curves: Floats, steps: int) -> bytes:
+    from matplotlib.figure import Figure  # slow to load
+
+    figure, file = Figure((11, 3)), BytesIO()
+    for pair, axes in enumerate(figure.subplots(1, 3, gridspec_kw={"left": 0.05, "right": 0.98, "bottom": 0.16})):
+        axes.plot(curves[:, 0], curves[:, 1 + 2 * pair : 3 + 2 * pair], label=LOSSES[2 * pair : 2 * pair + 2], lw=1)
+        axes.set(xlabel="step", xlim=(0, steps), ylim=(0, None))
+        axes.legend()
+    figure.savefig(file, format="png")
+    return png(Image.open(file), report=True)

@@ -1,0 +1,152 @@
+"""The printed characters that a CycleGAN redraws: our reference strokes, or any font."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import cv2
+import numpy as np
+from scipy.ndimage import distance_transform_edt
+from skimage.morphology import skeletonize
+
+from zihand.engines.cyclegan.manner import Manner
+from zihand.errors import InputError
+from zihand.formats.folders import File
+from zihand.formats.fonts import Font
+from zihand.ink.clean import pen_radius
+from zihand.ink.curves import box, length
+from zihand.ink.square import cover_squared, strokes_squared
+from zihand.ink.traces import Traces
+from zihand.ink.variation import Variation, vary
+from zihand.numeric import Floats, runs_of
+from zihand.recognition.margin import reading_margin
+from zihand.script.forms import form_of, has_form
+
+# One writer's variation, at their most hurried. No stroke is dropped, turned round or taken out of turn.
+HURRIED = Variation(
+    whole=0.04, rise=0, tall=0, warp=0.02, part_shift=0.012, part_stretch=0.08, stroke_shift=0.01, stroke_stretch=0.1,
+    reverse=0, cut=0.015, swap=0, drop=0, joining=3, rounding=5, least_hurry=0.8,
+)  # fmt: skip
+JITTERS = "whole", "warp", "part_shift", "part_stretch", "stroke_shift", "stroke_stretch", "bend", "cut"
+TRIES = 5  # writings of a character, each tidier, until our MQDF reads one
+USUAL_INK = 4.0  # ems of line in a common character
+EM = 128  # pixels at which a font is drawn
+CORE = 0.7  # the share of the pen that a font's thinnest strokes keep when it is made lighter
+
+
+class Printed(NamedTuple):
+    square: Floats
+    extent: float  # of the character, in ems
+
+
+class Source(Protocol):
+    free: tuple[str, ...]  # the numbers of a `Manner` that it heeds
+    data: bytes  # its font file, if it has one
+
+    def has(self, char: str) -> bool: ...
+
+    def printed(self, char: str, side: int) -> Printed:
+        """The character as it stands."""
+
+    def written(
+        self, char: str, side: int, manner: Manner, rng: np.random.Generator, neatness: float | None = None
+    ) -> Printed:
+        """One way of writing it in a manner. With a `neatness`, from 0 to 1, it is for a font, and is proofread."""
+
+
+class StrokeSource:
+    """Reference strokes, drawn with a round pen."""
+
+    free: tuple[str, ...] = "pen", "tall", "rise", "lean", "pinch", "hurry", "sparing"
+    data = b""
+
+    def has(self, char: str) -> bool:
+        return has_form(char)
+
+    def printed(self, char: str, side: int) -> Printed:
+        strokes = [np.insert(median, 2, Manner().pen, axis=1) for median in form_of(char).medians]
+        return Printed(strokes_squared(strokes, side), _extent(char))
+
+    def written(
+        self, char: str, side: int, manner: Manner, rng: np.random.Generator, neatness: float | None = None
+    ) -> Printed:
+        if neatness is None:
+            strokes = _strokes(char, manner, 1, rng)
+        else:
+            for freedom in np.linspace(1 - neatness, (1 - neatness) / 3, TRIES):
+                strokes = _strokes(char, manner, freedom, rng)
+                if reading_margin(char, strokes)[0] < 0:
+                    break
+        return Printed(strokes_squared(strokes, side), _extent(char))
+
+
+class FontSource:
+    """A font's characters. They take on a manner's pen and slant."""
+
+    free: tuple[str, ...] = "pen", "tall", "rise", "lean"
+
+    def __init__(self, data: bytes) -> None:
+        self.data, self._font = data, Font(data)
+        self._depths = lru_cache(512)(self._depths_of)  # fitting a manner asks for the same ones again and again
+
+    def has(self, char: str) -> bool:
+        return self._font.maps(char) and bool(self._cover(char).max() > 0.5)
+
+    def printed(self, char: str, side: int) -> Printed:
+        cover = self._cover(char)
+        return Printed(cover_squared(cover, side), max(cv2.boundingRect((cover > 0.5).view(np.uint8))[2:]) / EM)
+
+    def written(
+        self, char: str, side: int, manner: Manner, rng: np.random.Generator, neatness: float | None = None
+    ) -> Printed:
+        depth, from_skeleton, extent = self._depths(char)
+        pen = max(manner.pen * EM, 1)
+        cover = np.clip(np.maximum(depth + pen, CORE * pen - from_skeleton) + 0.5, 0, 1)
+        linear = slant_of(manner).T + (1 - (neatness or 0)) * HURRIED.whole * rng.standard_normal((2, 2))
+        shift = EM - linear @ np.array(cover.shape[::-1]) / 2
+        slanted = cv2.warpAffine(cover, np.column_stack([linear, shift]), (2 * EM, 2 * EM))
+        return Printed(cover_squared(slanted, side), extent)
+
+    def _cover(self, char: str) -> Floats:
+        return np.pad(self._font.picture(char, EM), EM // 8) / np.float32(255)
+
+    def _depths_of(self, char: str) -> tuple[Floats, Floats, float]:
+        """How far each pixel lies within the ink, less the font's own pen; how far from its skeleton; its extent."""
+        cover = self._cover(char)
+        ink = cover > 0.5
+        depth = np.where(ink, distance_transform_edt(ink) - 1, 1 - distance_transform_edt(~ink)) + cover - 0.5
+        from_skeleton = cv2.GaussianBlur(distance_transform_edt(~skeletonize(ink)), (0, 0), 0.7)
+        extent = max(cv2.boundingRect(ink.view(np.uint8))[2:]) / EM
+        return (depth - pen_radius(ink)).astype(np.float32), from_skeleton.astype(np.float32), extent
+
+
+def source_of(font: Path | None) -> Source:
+    try:
+        return FontSource(File.on_disk(font).read()) if font else StrokeSource()
+    except InputError as error:
+        raise InputError(f"{font}: {error}") from error
+
+
+def _strokes(char: str, manner: Manner, freedom: float, rng: np.random.Generator) -> list[Floats]:
+    """Rows of (x, y, radius), with the character's longer side 1. At a `freedom` of 0 only slant and pen are left."""
+    hurry = manner.hurry * freedom
+    changes = {name: getattr(HURRIED, name) * freedom + 1e-6 for name in JITTERS}
+    variation = HURRIED._replace(joining=HURRIED.joining * hurry, rounding=1 + HURRIED.rounding * hurry, **changes)
+    character = form_of(char)
+    trace = vary(Traces.pack([character.medians]), character.part_numbers, np.zeros(1, np.int64), variation, rng)
+    points = trace.points - trace.points.mean(0)
+    points *= 1 + manner.pinch * 4 * (points**2).sum(1, keepdims=True)
+    points = points @ slant_of(manner)
+    points /= box(points)[1].max()
+    ink = np.clip(sum(map(length, character.medians)) / USUAL_INK, 0.5, 2)
+    pen = manner.pen * ink**-manner.sparing / _extent(char)
+    return runs_of(np.column_stack([points, np.full(len(points), pen)]), trace.strokes)
+
+
+def slant_of(manner: Manner) -> Floats:
+    """The map of (x, y) rows."""
+    return np.array([[1, -manner.rise], [-manner.lean, 1]]) * np.exp([-manner.tall / 2, manner.tall / 2])
+
+
+def _extent(char: str) -> float:
+    return float(box(form_of(char).anchors)[1].max())

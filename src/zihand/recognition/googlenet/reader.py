@@ -1,0 +1,28 @@
+"""Running a trained HCCR-GoogLeNet through ONNX Runtime."""
+
+import json
+
+from zihand.errors import InputError
+from zihand.numeric import Floats
+from zihand.recognition.runtime import session_of
+
+KEY, VERSION = "zihand_googlenet", 1  # of the file's metadata
+
+
+class GoogLeNetReader:
+    def __init__(self, data: bytes) -> None:
+        try:
+            self._session = session_of(data)
+            notes = json.loads(self._session.get_modelmeta().custom_metadata_map[KEY])
+            is_newer = notes["version"] > VERSION
+            self.labels, self.side, width = tuple(map(str, notes["labels"])), int(notes["side"]), notes["width"]
+        except Exception as error:  # ONNX Runtime's errors have no other base
+            raise InputError("it is not a network from `zihand train googlenet`, or is damaged") from error
+        if is_newer:
+            raise InputError(f"it has format version {notes['version']}, newer than {VERSION}: upgrade zihand")
+        self.name = f"HCCR-GoogLeNet (width {width}, {self.side} px, {len(self.labels):,} classes)"
+
+    def read(self, squares: Floats) -> tuple[Floats, Floats]:
+        """Each square's score for each label, and its feature maps at the input of Inception module 3."""
+        scores, style = self._session.run(None, {"squares": squares[:, None]})
+        return scores, style

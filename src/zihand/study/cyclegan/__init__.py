@@ -1,0 +1,1 @@
+"""The CycleGAN paper's experiments (its section 4), run afresh."""

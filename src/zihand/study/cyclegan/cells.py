@@ -1,0 +1,104 @@
+"""A cell is one long computation that ends in squares. Cells are kept when done, and shared among joblib's workers."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from io import BytesIO
+from pathlib import Path
+from typing import TypeVar
+
+import joblib
+import numpy as np
+
+from zihand.engines.cyclegan import run
+from zihand.engines.cyclegan.manner import Manner
+from zihand.engines.cyclegan.mapping import mapped
+from zihand.engines.cyclegan.recipe import Recipe
+from zihand.engines.cyclegan.training import planned_steps, train
+from zihand.engines.neural_style import Vgg, transfer
+from zihand.errors import InputError, TrainingError
+from zihand.files import write_atomically
+from zihand.neural.device import best_device
+from zihand.numeric import Bitmap
+from zihand.progress import Progress, tracked
+
+Name = TypeVar("Name")
+BATCH = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Train on the source's `x` and the writer's `y`, and redraw the source's `wanted`."""
+
+    recipe: Recipe
+    x: Bitmap
+    y: Bitmap
+    wanted: Bitmap
+
+    def squares(self, folder: Path) -> Bitmap:
+        plan = run.Plan(self.recipe, planned_steps(self.recipe, self.x, self.y, None), 0, Manner(), {})
+        with suppress(TrainingError):  # a run that went wrong is a result too, and is measured as it stands
+            train(plan, self.x, self.y, folder, may_collapse=True)
+        if not run.has_begun(folder):
+            return np.zeros_like(self.wanted)
+        writer = run.load(folder).writer().to(best_device())
+        return np.concatenate([mapped(writer, self.wanted[at:][:BATCH]) for at in range(0, len(self.wanted), BATCH)])
+
+
+@dataclass(frozen=True, eq=False)
+class StyleTransfer:
+    backbone: str
+    contents: Bitmap
+    styles: Bitmap
+
+    def squares(self, folder: Path) -> Bitmap:
+        return transfer(Vgg.from_hub(self.backbone), self.contents, self.styles)
+
+
+Cell = Training | StyleTransfer
+
+
+def results(
+    cells: Mapping[Name, Cell], folder: Path, jobs: int | None, progress: Progress | None
+) -> dict[Name, Bitmap | InputError]:
+    """Each cell's squares, or why it has none. A cell's file is named for all that it depends on."""
+    paths = {name: folder / f"{_digest(cell)}.npy" for name, cell in cells.items()}
+    found: dict[Name, Bitmap | InputError] = {}
+    for name, path in paths.items():
+        with suppress(OSError, ValueError, EOFError):  # missing or damaged, it is made again
+            found[name] = np.load(path)
+
+    def finished() -> Iterator[None]:
+        yield from [None] * len(found)
+        workers = jobs or (-1 if best_device().type == "cpu" else 1)
+        tasks = [joblib.delayed(_work)(n, cells[n], paths[n].with_suffix("")) for n in cells if n not in found]
+        # Results come back here to be kept, as a cluster's workers may not see this disk.
+        for name, result in joblib.Parallel(workers, return_as="generator_unordered", max_nbytes=None)(tasks):
+            found[name] = result
+            if not isinstance(result, InputError):
+                np.save(file := BytesIO(), result, allow_pickle=False)
+                write_atomically({paths[name]: file.getvalue()})
+                shutil.rmtree(paths[name].with_suffix(""), ignore_errors=True)
+            yield
+
+    list(tracked(finished(), "Running experiments", len(cells), progress))
+    return found
+
+
+def _work(name: Name, cell: Cell, folder: Path) -> tuple[Name, Bitmap | InputError]:
+    try:
+        return name, cell.squares(folder)
+    except InputError as error:
+        return name, error
+
+
+def _digest(cell: Cell) -> str:
+    digest = hashlib.sha256()
+    for field in fields(cell):
+        value = getattr(cell, field.name)
+        digest.update(
+            repr(value.shape).encode() + value.tobytes() if isinstance(value, np.ndarray) else repr(value).encode()
+        )
+    return digest.hexdigest()[:16]

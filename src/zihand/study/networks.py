@@ -1,0 +1,42 @@
+"""The networks that can measure: PP-OCR, which comes with zihand, or an HCCR-GoogLeNet of the user's."""
+
+from pathlib import Path
+
+import numpy as np
+
+from zihand.errors import InputError
+from zihand.formats.folders import File
+from zihand.numeric import Floats
+from zihand.recognition import ocr
+from zihand.recognition.googlenet.reader import GoogLeNetReader
+from zihand.recognition.runtime import session_of
+from zihand.script.charsets import is_hanzi
+from zihand.study.metrics import Network
+
+
+class OcrReader:
+    """PP-OCR among hanzi. Its style is at the input of its backbone's last stage, as GoogLeNet's is of module 3."""
+
+    name, side = "PP-OCRv6 small", ocr.SIDE
+
+    def __init__(self) -> None:
+        import onnx  # slow to load
+
+        model = onnx.load(ocr.network_path())
+        convolutions = (node for node in model.graph.node if node.op_type == "Conv")
+        *_, last = (node for node in convolutions if any(a.name == "strides" and 2 in a.ints for a in node.attribute))
+        model.graph.output.add(name=last.input[0])
+        self._session = session_of(model.SerializeToString())
+        columns = {char: column for char, column in ocr.columns_in(self._session).items() if is_hanzi(char)}
+        self.labels, self._columns = tuple(columns), list(columns.values())
+
+    def read(self, squares: Floats) -> tuple[Floats, Floats]:
+        chances, style = self._session.run(None, {"x": np.repeat(1 - 2 * squares[:, None], 3, axis=1)})
+        return chances.max(1)[:, self._columns], style
+
+
+def network_of(model: Path | None) -> Network:
+    try:
+        return GoogLeNetReader(File.on_disk(model).read()) if model else OcrReader()
+    except InputError as error:
+        raise InputError(f"{model}: {error}") from error

@@ -1,0 +1,11 @@
+"""Reports' pages, from templates that share one look."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from jinja2 import Environment, PackageLoader
+
+
+def rendered(template: str, names: Mapping[str, Any]) -> bytes:
+    page = Environment(loader=PackageLoader("zihand.study", "."), autoescape=True).get_template(template)
+    return page.render(names).encode(errors="replace")
