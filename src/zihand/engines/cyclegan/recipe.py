@@ -36,7 +36,7 @@ class Recipe:
 RECIPES = {
     "paper": Recipe(),
     # The paper's method, shrunk until its 32 experiments take under an hour on one core.
-    "small": Recipe("small", side=48, width=8, rate=1e-3, steps=3000, shortcut=1.5, averaging=0.1),
+    "small": Recipe("small", side=48, width=8, rate=1e-3, steps=3000, shortcut=2, averaging=0.1),
     "fast": Recipe(
         "fast",
         side=64,
