@@ -15,7 +15,7 @@ from zihand.study.metrics import Network
 
 
 class OcrReader:
-    """PP-OCR among hanzi. Its style is at the input of its backbone's last stage, as GoogLeNet's is of module 3."""
+    """PP-OCR among hanzi. Its style is at the output of its stem; later layers tell characters apart, not hands."""
 
     name, side = "PP-OCRv6 small", ocr.SIDE
 
@@ -24,8 +24,8 @@ class OcrReader:
 
         model = onnx.load(ocr.network_path())
         convolutions = (node for node in model.graph.node if node.op_type == "Conv")
-        *_, last = (node for node in convolutions if any(a.name == "strides" and 2 in a.ints for a in node.attribute))
-        model.graph.output.add(name=last.input[0])
+        first = next(node for node in convolutions if any(a.name == "group" and a.i > 1 for a in node.attribute))
+        model.graph.output.add(name=first.input[0])  # the stem ends where the depthwise convolutions begin
         self._session = session_of(model.SerializeToString())
         columns = {char: column for char, column in ocr.columns_in(self._session).items() if is_hanzi(char)}
         self.labels, self._columns = tuple(columns), list(columns.values())
