@@ -56,7 +56,7 @@ def discriminator(w: int) -> nn.Module:
 
 
 class PlainCycleGan:
-    """It starts from the given weights: G's, F's and the two discriminators'. Its pool is not yet full, so it has none."""
+    """It starts from the given weights: G's, F's and the discriminators'. A pool not yet full is as good as none."""
 
     def __init__(self, kind: str, width: int, weights: Iterable[Tensor], device: torch.device) -> None:
         self.nets = nn.ModuleList([generator(kind, width), generator(kind, width), *map(discriminator, [width] * 2)])

@@ -35,7 +35,7 @@ def timed(step: Callable[[], Tensor], steps: int) -> tuple[Tensor, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=5)
+    parser.add_argument("--steps", type=int, default=15)
     steps, device = parser.parse_args().steps, best_device()
     print(f"{device.type}, {torch.get_num_threads()} threads, {'with' if has_bfloat16(device) else 'without'} bfloat16")
     for kind, blocks in BLOCKS.items():
@@ -43,8 +43,9 @@ def main() -> None:
         x, y = pictures_of(printed_squares(StrokeSource(), "永和", recipe.side)).split(1)
         gan, batch = CycleGan(recipe, 0, device), batch_of(x, y, recipe, 0, 1, np.random.default_rng(0))
         plain = PlainCycleGan(kind, recipe.width, gan.parameters(), device)
+        stepper = Stepper(gan.step, device)  # first, so that the plain loop has its memory settings too
         theirs, slow = timed(partial(plain.step, x.to(device), y.to(device)), steps)
-        ours, quick = timed(partial(Stepper(gan.step, device), *batch), steps)
+        ours, quick = timed(partial(stepper, *batch), steps)
         apart = float((ours / theirs - 1).abs().max())
         print(f"{kind}: plain {slow:.3f} s, zihand {quick:.3f} s, {slow / quick:.2f}×; first losses within {apart:.3%}")
 

@@ -102,9 +102,9 @@ def test_a_source_font_is_redrawn_and_kept_with_the_run(example_font, scans, tmp
     monkeypatch.setattr("zihand.api.fonts.characters", lambda _: "永和")
     monkeypatch.setattr("zihand.engines.cyclegan.domains.WRITINGS", 50)
     source = shutil.copy(example_font[1], tmp_path / "print.ttf")
-    first = zihand.make_font(scans, tmp_path / "me.ttf", source_font=source, minutes=0.02, include="罍龘")
+    first = zihand.make_font(scans, tmp_path / "me.ttf", source_font=source, minutes=0.02, include="鑫罍")
     assert first.run.parent == tmp_path and first.proof is None
-    assert "罍" in first.characters and first.left_out == "龘"  # it has reference strokes, but the source lacks it
+    assert "鑫" in first.characters and first.left_out == "罍"  # it has reference strokes, but the source lacks it
     source.unlink()
     again = zihand.make_font(None, tmp_path / "again.ttf", model=first.run, weight=1.5)
     light, heavy = (filled(Font(one.font.read_bytes()).draw("永").contours).sum() for one in (first, again))
@@ -125,7 +125,8 @@ def test_two_processes_train_one_network(scans, tmp_path, monkeypatch):
     monkeypatch.setitem(RECIPES, "paper", replace(RECIPES["paper"], batch=2))
     zihand.train_cyclegan(scans, tmp_path / "alone", recipe="paper", generator="resnet", blocks=1, steps=1)
     alone = runs.load(tmp_path / "alone")
-    for name in ("optimizer0.0.exp_avg", "optimizer1.0.exp_avg"):
+    judges = len([name for name in saved.tensors if name.startswith("generators.")])
+    for name in ("optimizer.0.exp_avg", f"optimizer.{judges}.exp_avg"):
         assert (alone.tensors[name] - saved.tensors[name]).norm() < 0.1 * saved.tensors[name].norm()
 
 
@@ -180,7 +181,7 @@ def test_without_pytorch_the_message_gives_the_install_command(scans, tmp_path):
         command = [sys.executable, "-c", script, *arguments.split(), scans, "-o", tmp_path / "out.ttf"]
         result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
         assert result.returncode == 1
-        assert result.stderr.count("\n") == 1 and 'pip install "zihand[neural]"' in result.stderr
+        assert result.stderr.count("\n") == 1 and 'pip install ".[neural]"' in result.stderr
 
 
 def test_the_manner_finds_pen_and_lean_without_labels():

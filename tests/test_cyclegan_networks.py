@@ -17,6 +17,7 @@ from zihand.engines.cyclegan.step import CycleGan, batch_of, new_generator
 from zihand.engines.cyclegan.training import planned_steps
 from zihand.neural import device
 from zihand.neural.graph import Stepper
+from zihand.neural.winograd import WIDE, Winograd
 
 PAPER, CPU = RECIPES["paper"], torch.device("cpu")
 
@@ -65,6 +66,18 @@ def test_bfloat16_moves_the_first_losses_by_under_two_percent(recipe, monkeypatc
     exact, mixed = (CycleGan(recipe, 0, CPU, mixed).step(*batch) for mixed in (False, True))
     assert not exact.equal(mixed)
     assert mixed.tolist() == pytest.approx(exact.tolist(), 0.02, 1e-3)
+
+
+@pytest.mark.parametrize(("mixed", "within"), [(False, 1e-5), (True, 0.015)], ids=["float32", "bfloat16"])
+def test_winograds_convolution_and_its_slopes_are_the_ordinary_ones(mixed, within):
+    torch.manual_seed(0)
+    layer, x = Winograd(WIDE + 3, WIDE), torch.randn(2, WIDE + 3, 6, 10, requires_grad=True)
+    with torch.autocast("cpu", torch.bfloat16, mixed):
+        ours = layer(x).float()
+    plain, slope = torch.nn.Conv2d.forward(layer, x), torch.randn_like(ours)
+    got, expected = ((y, *torch.autograd.grad(y, [x, *layer.parameters()], slope)) for y in (ours, plain))
+    assert not ours.equal(plain)
+    assert all((one - other).norm() < within * other.norm() for one, other in zip(got, expected, strict=True))
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")

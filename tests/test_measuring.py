@@ -100,7 +100,7 @@ def test_evaluate_places_print_and_the_writer_at_its_bounds_and_notices_wrong_ch
     result = run("evaluate", _copied(paths[::2], tmp_path / "own"), *paths[1::2], "--json")
     own = json.loads(result.stdout)
     assert own["network"] == "PP-OCRv6 small" and own["top5"] > 0.9 and abs(own["position"]) < 0.15
-    squares = printed_squares(StrokeSource(), [path.stem for path in paths[::2]], 128)
+    squares = np.roll(printed_squares(StrokeSource(), [path.stem for path in paths[1::2]], 128), 1, 0)
     wrong = [Sample.from_image(path.stem, 255 - square) for path, square in zip(paths[1::2], squares, strict=True)]
     found = zihand.evaluate(wrong, paths[1::2])
     assert found.top5 < 0.05 and found.position == pytest.approx(1, abs=0.2)

@@ -143,13 +143,13 @@ def drawer_of(folder: Path, seed: int, neatness: float, weight: float, skipped: 
     require_torch("the CycleGAN engine")
     from zihand.engines.cyclegan import run
     from zihand.engines.cyclegan.engine import CycleGanEngine
-    from zihand.neural.device import one_thread
+    from zihand.neural.device import threads
 
     saved = run.load(folder)
     if saved.step < saved.plan.steps:
         skipped.append(Advice(str(folder), f"it has taken only {saved.step:,} of its {saved.plan.steps:,} steps"))
     source = source_of(folder / run.SOURCE_FONT if saved.plan.request.get("source font") else None)
-    with one_thread():
+    with threads(1):
         yield CycleGanEngine(saved, source, seed, neatness, weight)
 
 

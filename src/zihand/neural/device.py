@@ -1,10 +1,18 @@
 """Where networks run, and in what precision."""
 
+import ctypes
 import os
-from collections.abc import Iterator
+import platform
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
+from typing import TypeVar
 
 import torch
+
+Result = TypeVar("Result")
+MALLOPT = {-1: 2**30, -2: 2**27, -3: 2**25}  # bytes, for M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD
 
 
 def best_device() -> torch.device:
@@ -26,12 +34,35 @@ def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast
     return torch.autocast(device.type, torch.bfloat16, wanted and has_bfloat16(device), cache_enabled=False)
 
 
+def keep_freed_memory() -> None:
+    """Otherwise glibc hands a step's memory back to the system, and fetching it again takes a tenth of the next."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in MALLOPT.items():
+            ctypes.CDLL(None).mallopt(option, size)
+
+
 @contextmanager
-def one_thread() -> Iterator[None]:
-    """For work that is spread over our own threads, which PyTorch's would only fight."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
+def threads(count: int) -> Iterator[None]:
+    """Fewer of PyTorch's, for work that is spread over our own threads, which they would only fight."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
     try:
         yield
     finally:
-        torch.set_num_threads(threads)
+        torch.set_num_threads(before)
+
+
+def side_by_side(jobs: Sequence[Callable[[], Result]], device: torch.device) -> list[Result]:
+    """The jobs' results. On a processor they share out the cores, which is quicker than splitting every small sum."""
+    share = torch.get_num_threads() // len(jobs)
+    if device.type != "cpu" or not share:
+        return [job() for job in jobs]
+    with threads(share):
+        others = [_helpers(share).submit(job) for job in jobs[1:]]
+        return [jobs[0](), *(other.result() for other in others)]
+
+
+@cache
+def _helpers(share: int) -> ThreadPoolExecutor:
+    """They are kept, as each thread builds its own kernels."""
+    return ThreadPoolExecutor(initializer=torch.set_num_threads, initargs=(share,))

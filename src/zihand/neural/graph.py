@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from zihand.neural import team
+from zihand.neural.device import keep_freed_memory
 
 WARM_UP = 3  # steps taken in the ordinary way first, in which the optimizers and cuDNN set themselves up
 
@@ -16,6 +17,7 @@ class Stepper:
     def __init__(self, step: Callable[..., Tensor], device: torch.device) -> None:
         self._step, self._device, self._calls = step, device, 0
         self._inputs: list[Tensor] = []
+        keep_freed_memory()
 
     def __call__(self, *tensors: Tensor) -> Tensor:
         if self._device.type != "cuda" or team.size() > 1:

@@ -19,6 +19,26 @@ class InstanceNorm(nn.Module):
         return torch.cat(normed) if len(normed) > 1 else normed[0]
 
 
+class Mirror(nn.ReflectionPad2d):
+    """Padding that keeps its input's precision. Autocast would widen it to float32."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        with torch.autocast(x.device.type, enabled=False):
+            return super().forward(x)
+
+
+class Doubling(nn.ConvTranspose2d):
+    """A 3×3 convolution of stride ½. The bias is added apart, as its slope would take longer than all the rest."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs, 3)
+
+    def forward(self, x: Tensor) -> Tensor:  # type: ignore[override]
+        assert self.bias is not None
+        doubled = functional.conv_transpose2d(x, self.weight, None, 2, 1, 1)
+        return doubled.add_(self.bias.to(doubled.dtype)[:, None, None])
+
+
 class FromGrey(nn.Conv2d):
     """A convolution of one channel, as a product of matrices. It leaves channels last for the layers after it."""
 

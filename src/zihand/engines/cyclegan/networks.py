@@ -3,8 +3,9 @@
 import torch
 from torch import Tensor, nn
 
-from zihand.engines.cyclegan.layers import FromGrey, InstanceNorm, ToGrey
+from zihand.engines.cyclegan.layers import Doubling, FromGrey, InstanceNorm, Mirror, ToGrey
 from zihand.engines.cyclegan.recipe import Recipe
+from zihand.neural.winograd import Winograd
 
 SPREAD = 0.02  # of the first weights
 
@@ -15,7 +16,7 @@ class DenseTransfer(nn.Module):
     def __init__(self, channels: int, blocks: int) -> None:
         super().__init__()
         sizes = range(channels, channels * (blocks + 1), channels)
-        self.blocks = nn.ModuleList(nn.Sequential(*_norm_relu(size), *_mirrored(size, channels)) for size in sizes)
+        self.blocks = nn.ModuleList(nn.Sequential(*_norm_relu(size), Winograd(size, channels)) for size in sizes)
 
     def forward(self, x: Tensor) -> Tensor:
         *earlier, last = self.blocks
@@ -31,9 +32,9 @@ class ResidualTransfer(nn.Module):
         super().__init__()
         self.blocks = nn.ModuleList(
             nn.Sequential(
-                *_mirrored(channels, channels),
+                Winograd(channels, channels),
                 *_norm_relu(channels),
-                *_mirrored(channels, channels),
+                Winograd(channels, channels),
                 InstanceNorm(channels),
             )
             for _ in range(blocks)
@@ -53,13 +54,13 @@ class Generator(nn.Module):
         width, transfer = recipe.width, DenseTransfer if recipe.generator == "densenet" else ResidualTransfer
         self.shortcut = recipe.shortcut
         self.layers = _initialised(
-            *(nn.ReflectionPad2d(3), FromGrey(1, width, 7), *_norm_relu(width)),
+            *(Mirror(3), FromGrey(1, width, 7), *_norm_relu(width)),
             *(nn.Conv2d(width, 2 * width, 3, 2, 1), *_norm_relu(2 * width)),
             *(nn.Conv2d(2 * width, 4 * width, 3, 2, 1), *_norm_relu(4 * width)),
             transfer(4 * width, recipe.blocks),
-            *(nn.ConvTranspose2d(4 * width, 2 * width, 3, 2, 1, 1), *_norm_relu(2 * width)),
-            *(nn.ConvTranspose2d(2 * width, width, 3, 2, 1, 1), *_norm_relu(width)),
-            *(nn.ReflectionPad2d(3), ToGrey(width, 1, 7)),
+            *(Doubling(4 * width, 2 * width), *_norm_relu(2 * width)),
+            *(Doubling(2 * width, width), *_norm_relu(width)),
+            *(Mirror(3), ToGrey(width, 1, 7)),
         )
 
     def forward(self, picture: Tensor) -> Tensor:
@@ -77,10 +78,6 @@ def patch_gan(recipe: Recipe) -> nn.Module:
 
 def _norm_relu(channels: int) -> tuple[nn.Module, ...]:
     return InstanceNorm(channels), nn.ReLU(inplace=True)
-
-
-def _mirrored(inputs: int, outputs: int) -> tuple[nn.Module, ...]:
-    return nn.ReflectionPad2d(1), nn.Conv2d(inputs, outputs, 3)
 
 
 def _initialised(*layers: nn.Module) -> nn.Module:

@@ -4,6 +4,7 @@ A step draws nothing at random and waits for no result, so a CUDA graph can repl
 """
 
 from copy import deepcopy
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from zihand.engines.cyclegan.recipe import Recipe
 from zihand.engines.cyclegan.retouching import Critic, Retouched, Retoucher, jolted
 from zihand.neural import checkpoint, team
 from zihand.neural.checkpoint import Tensors
-from zihand.neural.device import mixed_precision
+from zihand.neural.device import mixed_precision, side_by_side
 
 LOSSES = "adversarial G", "adversarial F", "cycle x", "cycle y", "discriminator y", "discriminator x"
 BETAS = 0.5, 0.999
@@ -34,6 +35,14 @@ class Batch(NamedTuple):
     slots: Tensor
     jolts: Tensor
     freshness: Tensor  # the share by which the averaged weights move toward G's
+
+
+class Half(NamedTuple):
+    """Half a step's losses, and their slopes in both generators' weights and in one discriminator's."""
+
+    losses: Tensor
+    generators: tuple[Tensor, ...]
+    discriminator: tuple[Tensor, ...]
 
 
 def batch_of(x: Tensor, y: Tensor, recipe: Recipe, step: int, steps: int, rng: np.random.Generator) -> Batch:
@@ -59,10 +68,8 @@ class CycleGan(nn.Module):
         self.averaged = deepcopy(self.generators[0]).requires_grad_(False) if recipe.averaging else None
         self.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._rate, on_gpu = torch.zeros((), device=device), device.type == "cuda"
-        self._optimizers = [
-            torch.optim.Adam(networks.parameters(), self._rate, BETAS, fused=True, capturable=on_gpu)
-            for networks in (self.generators, self.discriminators)
-        ]
+        self._weights = [*self.generators.parameters(), *self.discriminators.parameters()]
+        self._optimizer = torch.optim.Adam(self._weights, self._rate, BETAS, fused=True, capturable=on_gpu)
 
     @property
     def writer(self) -> nn.Module:
@@ -70,55 +77,59 @@ class CycleGan(nn.Module):
         return self.averaged or self.generators[0]
 
     def step(self, *tensors: Tensor) -> Tensor:
-        """Update the generators and then the discriminators from a `Batch`. Returns the `LOSSES` before the update."""
-        batch, recipe, (g, f) = Batch(*tensors), self.recipe, self.generators
+        """Update all four networks from a `Batch`. Returns the `LOSSES` before the update."""
+        batch = Batch(*tensors)
+        of_y, of_x = side_by_side([partial(self._half, side, batch) for side in (0, 1)], self._device)
+        torch._foreach_add_(of_y.generators, of_x.generators)
+        slopes = [*of_y.generators, *of_y.discriminator, *of_x.discriminator]
+        team.average(slopes)
+        for weight, slope in zip(self._weights, slopes, strict=True):
+            # The fused optimizer takes a slope to be laid out as its weight is.
+            weight.grad = slope if slope.stride() == weight.stride() else torch.empty_like(weight).copy_(slope)
         self._rate.copy_(batch.rate)
-        reals, count = (batch.y, batch.x), len(batch.x)
+        self._optimizer.step()
+        self._optimizer.zero_grad()
+        if self.averaged:
+            for mean, weight in zip(self.averaged.parameters(), self.generators[0].parameters(), strict=True):
+                mean.lerp_(weight.detach(), batch.freshness)
+        return torch.stack([of_y.losses, of_x.losses], 1).flatten()
 
-        def judged(side: int, pictures: Tensor, jolts: slice) -> Tensor:
+    def _half(self, side: int, batch: Batch) -> Half:
+        """One of the two cycles, and the discriminator of its fakes. Side 0 goes from x to y and back."""
+        recipe, count, judge = self.recipe, len(batch.x), self.discriminators[side]
+        there, back = self.generators[side], self.generators[1 - side]
+        given, real = (batch.y, batch.x) if side else (batch.x, batch.y)
+
+        def judged(pictures: Tensor, jolts: slice) -> Tensor:
             seen = jolted(pictures, batch.jolts[side, jolts]) if recipe.jolt else pictures
             with self._precision():
-                return self.discriminators[side](seen).float()
+                return judge(seen).float()
 
-        self.discriminators.requires_grad_(False)
         with self._precision():
-            retouched = g.retouched(batch.x) if isinstance(g, Retoucher) else None
-            fakes = (retouched.picture if retouched else g(batch.x)).float(), f(batch.y).float()
-            cycles = [
-                functional.l1_loss(f(fakes[0]).float(), batch.x),
-                functional.l1_loss(g(fakes[1]).float(), batch.y),
-            ]
-        fooling = [(judged(side, fakes[side], slice(count)) - 1).square().mean() for side in (0, 1)]
-        restraint = self._restraint(retouched) if retouched else 0
-        self._descend(0, fooling[0] + fooling[1] + recipe.cycle * (cycles[0] + cycles[1]) + restraint)
+            retouched = there.retouched(given) if isinstance(there, Retoucher) and not side else None
+            fake = (retouched.picture if retouched else there(given)).float()
+            cycle = functional.l1_loss(back(fake).float(), given)
+        fooling = (judged(fake, slice(count)) - 1).square().mean()
+        loss = fooling + recipe.cycle * cycle + (self._restraint(retouched) if retouched else 0)
+        of_generators = torch.autograd.grad(loss, list(self.generators.parameters()))
 
-        self.discriminators.requires_grad_(True)
-        judging = []
-        for side in (0, 1):
-            old = self.pools[side](fakes[side].detach(), batch.slots[side])
-            real, fake = judged(side, torch.cat([reals[side], old]), slice(count, None)).chunk(2)
-            judging.append(((real - 1).square().mean() + fake.square().mean()) / 2)
-        self._descend(1, judging[0] + judging[1])
-
-        if self.averaged:
-            for mean, weight in zip(self.averaged.parameters(), g.parameters(), strict=True):
-                mean.lerp_(weight.detach(), batch.freshness)
-        return torch.stack([*fooling, *cycles, *judging]).detach()
+        old = self.pools[side](fake.detach(), batch.slots[side])
+        of_real, of_fake = judged(torch.cat([real, old]), slice(count, None)).chunk(2)
+        judging = ((of_real - 1).square().mean() + of_fake.square().mean()) / 2
+        of_judge = torch.autograd.grad(judging, list(judge.parameters()))
+        return Half(torch.stack([fooling, cycle, judging]).detach(), of_generators, of_judge)
 
     def tensors(self) -> Tensors:
         """All that a run needs to go on. Every process of a team must ask together, as each has its own pools."""
         tensors = {name: tensor for name, tensor in self.state_dict().items() if not name.startswith("pools.")}
         tensors |= {f"pools.{name}": team.stacked(tensor) for name, tensor in self.pools.state_dict().items()}
-        for index, optimizer in enumerate(self._optimizers):
-            tensors |= checkpoint.named(f"optimizer{index}", checkpoint.optimizer_tensors(optimizer))
-        return tensors
+        return tensors | checkpoint.named("optimizer", checkpoint.optimizer_tensors(self._optimizer))
 
     def restore(self, tensors: Tensors) -> None:
         own = {name: pools[team.rank()] for name, pools in tensors.items() if name.startswith("pools.")}
         self.load_state_dict({name: tensors[name] for name in self.state_dict()} | own)
-        for index, optimizer in enumerate(self._optimizers):
-            checkpoint.restore_optimizer(optimizer, checkpoint.under(f"optimizer{index}", tensors))
-            optimizer.param_groups[0]["lr"] = self._rate  # loading leaves a copy
+        checkpoint.restore_optimizer(self._optimizer, checkpoint.under("optimizer", tensors))
+        self._optimizer.param_groups[0]["lr"] = self._rate  # loading leaves a copy
 
     def _precision(self) -> torch.autocast:
         return mixed_precision(self._device, self._mixed)
@@ -133,10 +144,3 @@ class CycleGan(nn.Module):
         broken = (spines * (-picture.float()).add(0.5).relu()).mean()
         strain = moves.diff(dim=2).square().mean() + moves.diff(dim=3).square().mean()
         return self.recipe.keep * (changed + BREAKING * broken) + self.recipe.stiff * strain * (moves.shape[2] / 2) ** 2
-
-    def _descend(self, index: int, loss: Tensor) -> None:
-        optimizer = self._optimizers[index]
-        optimizer.zero_grad()
-        loss.backward()
-        team.average([parameter.grad for parameter in optimizer.param_groups[0]["params"]])
-        optimizer.step()
