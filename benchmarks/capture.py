@@ -124,13 +124,17 @@ def _sum_up(totals: Counter[str]) -> None:
 def photograph_sheets(args: argparse.Namespace, folder: Path) -> None:
     images, rng, sheet = images_of(args.paths[0]), np.random.default_rng(args.seed), zihand.make_sheet(folder / "s.pdf")
     args.paths[1].mkdir(parents=True, exist_ok=True)
-    for number, chars in enumerate(sheet.pages[:2]):
-        page, origin = paper.printed_page(sheet.sheet, number)
-        for index, char in enumerate(chars):
-            if char in images:
-                paper.fill(page, origin, index, images[char], "blue")
-        shot = Shot(4000, 15, rng.normal(0, 5), 3, 0.6, (1, 0.92, 0.8), 60, 85)
-        (args.paths[1] / f"page{number + 1}.jpg").write_bytes(photograph(page, rng, shot))
+    for number in range(2):
+        (args.paths[1] / f"page{number + 1}.jpg").write_bytes(sheet_photo(sheet, number, images, rng))
+
+
+def sheet_photo(sheet: zihand.SheetReport, number: int, images: dict[str, Bitmap], rng: np.random.Generator) -> bytes:
+    """A page, filled in and photographed at 12 megapixels."""
+    page, origin = paper.printed_page(sheet.sheet, number)
+    for index, char in enumerate(sheet.pages[number]):
+        if char in images:
+            paper.fill(page, origin, index, images[char], "blue")
+    return photograph(page, rng, Shot(4000, 15, rng.normal(0, 5), 3, 0.6, (1, 0.92, 0.8), 60, 85))
 
 
 def main() -> None:

@@ -71,15 +71,17 @@ def shipped(args: argparse.Namespace) -> None:
         zinnia(args.zinnia, samples[:TIMED])
 
 
+def expression(sample: zihand.Sample) -> str:
+    """A pen trace as zinnia reads it."""
+    assert isinstance(sample.ink, tuple)
+    points = np.rint(50 + 900 * in_unit_box(np.concatenate(sample.ink)))
+    strokes = runs_of(points, starts_of([len(stroke) for stroke in sample.ink]))
+    text = "".join("(" + "".join(f"({x:.0f} {y:.0f})" for x, y in stroke) + ")" for stroke in strokes)
+    return f"(character (value {sample.label})(width 1000)(height 1000)(strokes {text}))\n"
+
+
 def zinnia(model: Path, samples: list[zihand.Sample]) -> None:
     """zinnia's own command, less the time that it takes to start."""
-
-    def expression(sample: zihand.Sample) -> str:
-        assert isinstance(sample.ink, tuple)
-        points = np.rint(50 + 900 * in_unit_box(np.concatenate(sample.ink)))
-        strokes = runs_of(points, starts_of([len(stroke) for stroke in sample.ink]))
-        text = "".join("(" + "".join(f"({x:.0f} {y:.0f})" for x, y in stroke) + ")" for stroke in strokes)
-        return f"(character (value {sample.label})(width 1000)(height 1000)(strokes {text}))\n"
 
     def run(text: str) -> tuple[float, list[str]]:
         start = time.perf_counter()

@@ -63,7 +63,8 @@ def test_the_mqdf_is_the_gaussian_that_its_axes_describe():
 def test_the_mqdf_tells_classes_apart_by_their_spread_alone():
     rng = np.random.default_rng(0)
     first, second = (rng.normal(size=(2000, 20)) * np.where(np.arange(20) % 2 == k, 3, 1) for k in range(2))
-    best, _ = train_mqdf([first[:1500], second[:1500]], 0.1, 20, 10).rank(second[1500:], 1, np.ones(2, bool))
+    mqdf = train_mqdf([first[:1500], second[:1500]], 0.1, 20, 10)
+    best, _ = mqdf.rank(mqdf.project(second[1500:]), 1)
     assert best.mean() > 0.95
 
 

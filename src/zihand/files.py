@@ -9,6 +9,8 @@ from pathlib import Path
 
 from zihand.errors import OutputError
 
+PathName = str | os.PathLike[str]
+
 
 def check_writable(path: Path) -> None:
     """Refuse, before any long work, a path that plainly cannot be written."""

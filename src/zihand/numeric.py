@@ -17,7 +17,7 @@ Bitmap = NDArray[np.uint8]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-_njit = partial(numba.njit, cache=True, error_model="numpy")
+_njit = partial(numba.njit, cache=True, error_model="numpy", no_cfunc_wrapper=True)
 
 
 def compiled(function: Function) -> Function:

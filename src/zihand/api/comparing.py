@@ -1,6 +1,5 @@
 """Comparing handwriting databases."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.inputs import Inputs, read_samples
 from zihand.errors import InputError
-from zihand.files import check_writable, write_atomically
+from zihand.files import PathName, check_writable, write_atomically
 from zihand.formats.samples import Skipped
 from zihand.progress import Progress
 from zihand.study.comparison import Comparison, compare_samples
@@ -27,7 +26,7 @@ class ComparisonReport:
 
 def compare(
     databases: Mapping[str, Inputs],
-    output: str | os.PathLike[str],
+    output: PathName,
     *,
     test_writers: int | None = None,
     progress: Progress | None = None,

@@ -1,7 +1,6 @@
 """Training the CycleGAN engine on a hand."""
 
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -20,7 +19,7 @@ from zihand.engines.cyclegan.lanting import prepared
 from zihand.engines.cyclegan.recipe import BLOCKS, RECIPES, Recipe
 from zihand.engines.cyclegan.source import Source, source_of
 from zihand.errors import InputError, OutputError
-from zihand.files import check_writable, locked, write_atomically
+from zihand.files import PathName, check_writable, locked, write_atomically
 from zihand.formats.samples import Advice, Skipped
 from zihand.formats.squares import squares_of
 from zihand.ink.glyph import Drawer
@@ -28,7 +27,6 @@ from zihand.neural import require_torch
 from zihand.numeric import Bitmap
 from zihand.progress import Progress
 
-PathName = str | os.PathLike[str]
 FEWEST, FEW = 2, 50  # samples: to train at all, and for a hand's look
 
 

@@ -1,6 +1,5 @@
 """Measuring generated characters, from any tool, against a writer's own."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from zihand.api.inputs import Inputs, listed, nothing_usable, read_samples
 from zihand.engines.cyclegan.domains import printed_squares
 from zihand.engines.cyclegan.source import source_of
 from zihand.errors import InputError
+from zihand.files import PathName
 from zihand.formats import fonts
 from zihand.formats.samples import Skipped
 from zihand.formats.squares import squares_of
@@ -21,7 +21,6 @@ from zihand.script.charsets import Charset, characters, is_hanzi
 from zihand.study.metrics import UNKNOWN, discrepancy, read_halves, read_squares
 from zihand.study.networks import network_of
 
-PathName = str | os.PathLike[str]
 MOST = 20_000  # samples of either kind
 
 

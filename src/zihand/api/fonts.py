@@ -1,6 +1,5 @@
 """Making a font: files → samples → a hand → glyphs → a font."""
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from zihand.api.ranges import check_choice, check_ranges
 from zihand.api.teaching import Teacher
 from zihand.engines.parts import PartsEngine
 from zihand.errors import OutputError
-from zihand.files import check_writable, write_atomically
+from zihand.files import PathName, check_writable, write_atomically
 from zihand.formats.hand import Entry
 from zihand.formats.samples import Skipped
 from zihand.ink.glyph import Drawer, Glyph, Proof, Way
@@ -57,7 +56,7 @@ class FontReport:
 
 def make_font(
     inputs: Inputs | None,
-    output: str | os.PathLike[str],
+    output: PathName,
     *,
     name: str | None = None,
     charset: str | None = None,
@@ -66,13 +65,13 @@ def make_font(
     neatness: float = 0.0,
     weight: float = 1.0,
     variants: int = 1,
-    transcript: str | os.PathLike[str] | None = None,
+    transcript: PathName | None = None,
     accept: str | bool = "",
     engine: str | None = None,
     recipe: str | None = None,
-    source_font: str | os.PathLike[str] | None = None,
+    source_font: PathName | None = None,
     minutes: float | None = None,
-    model: str | os.PathLike[str] | None = None,
+    model: PathName | None = None,
     progress: Progress | None = None,
 ) -> FontReport:
     """Make a complete font from samples of one person's handwriting, with a preview and a proof page beside it.

@@ -1,6 +1,5 @@
 """Training HCCR-GoogLeNet, the network of the CycleGAN paper's two measures."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import numpy as np
 from zihand.api.inputs import Inputs, nothing_usable, read_samples
 from zihand.api.ranges import check_ranges
 from zihand.errors import InputError
-from zihand.files import check_writable, write_atomically
+from zihand.files import PathName, check_writable, write_atomically
 from zihand.formats.samples import Skipped
 from zihand.neural import require_torch
 from zihand.progress import Progress, tracked
@@ -37,7 +36,7 @@ class GoogLeNetReport:
 
 def train_googlenet(
     data: Inputs,
-    output: str | os.PathLike[str],
+    output: PathName,
     *,
     width: float = 0.375,
     size: int = 64,

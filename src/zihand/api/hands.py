@@ -1,6 +1,5 @@
 """Collecting samples into a `.hand` file, and getting them out again."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import count
@@ -12,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.inputs import Inputs, listed, nothing_usable
 from zihand.errors import InputError, OutputError
-from zihand.files import check_writable, write_atomically
+from zihand.files import PathName, check_writable, write_atomically
 from zihand.formats import hand, images
 from zihand.formats.folders import File
 from zihand.formats.hand import Entry, merged
@@ -22,8 +21,6 @@ from zihand.ink.picture import picture_of
 from zihand.ink.sample import Sample
 from zihand.output.doubtful import doubtful_picture
 from zihand.progress import Progress
-
-PathName = str | os.PathLike[str]
 
 
 class Doubtful(NamedTuple):

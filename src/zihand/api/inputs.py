@@ -6,13 +6,14 @@ from itertools import groupby
 from pathlib import Path
 
 from zihand.errors import InputError
+from zihand.files import PathName
 from zihand.formats import samples
 from zihand.formats.folders import File
 from zihand.formats.samples import Report
 from zihand.formats.text import decode
 from zihand.ink.sample import Sample
 
-Input = str | os.PathLike[str] | Sample
+Input = PathName | Sample
 Inputs = Input | Iterable[Input]
 
 
@@ -31,7 +32,7 @@ def read_samples(inputs: Inputs, report: Report | None = None, *, damaged: Repor
             yield from samples.read_samples(paths, report, damaged)
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
+def read_text(path: PathName) -> str:
     """A text file in UTF-8, UTF-16, GB18030 or Big5."""
     try:
         return decode(File.on_disk(Path(path)).read())

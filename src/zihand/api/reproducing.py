@@ -14,7 +14,7 @@ from zihand.api.inputs import nothing_usable, read_samples
 from zihand.api.ranges import check_choice, check_ranges
 from zihand.engines.cyclegan.source import source_of
 from zihand.errors import InputError
-from zihand.files import check_writable, locked, write_atomically
+from zihand.files import PathName, check_writable, locked, write_atomically
 from zihand.formats.hand import MOST_SAMPLES
 from zihand.formats.samples import Skipped
 from zihand.formats.squares import squares_of
@@ -25,8 +25,6 @@ from zihand.study.networks import network_of
 
 if TYPE_CHECKING:
     from zihand.study.cyclegan.findings import Score
-
-PathName = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """What to write, and a sheet to write it on."""
 
-import os
 import string
 import unicodedata
 from collections.abc import Iterable
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from zihand.errors import InputError, OutputError
-from zihand.files import check_writable, write_atomically
+from zihand.files import PathName, check_writable, write_atomically
 from zihand.formats.labels import parse_label
 from zihand.script.choice import choose
 
@@ -30,7 +29,7 @@ def characters_to_write(count: int = 200, *, written: Iterable[str] = (), tradit
 
 
 def make_sheet(
-    output: str | os.PathLike[str],
+    output: PathName,
     *,
     count: int = 200,
     paper: str = "a4",

@@ -1,6 +1,5 @@
 """Training a recognizer on the user's data."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from zihand.api.inputs import Inputs, nothing_usable, read_samples
-from zihand.files import check_writable, write_atomically
+from zihand.files import PathName, check_writable, write_atomically
 from zihand.formats.samples import Skipped
 from zihand.ink.sample import Sample
 from zihand.progress import Progress, tracked
@@ -31,7 +30,7 @@ class TrainingReport:
 
 
 def train_recognizer(
-    data: Inputs, output: str | os.PathLike[str], *, offline: bool = False, progress: Progress | None = None
+    data: Inputs, output: PathName, *, offline: bool = False, progress: Progress | None = None
 ) -> TrainingReport:
     """Train an MQDF on labelled samples, from one a class up, and write it to `output`.
 

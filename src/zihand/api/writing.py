@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from zihand.api.hands import Doubtful, PathName, doubtful_of, gathered, lone_hand
+from zihand.api.hands import Doubtful, doubtful_of, gathered, lone_hand
 from zihand.api.inputs import Inputs, listed
 from zihand.api.ranges import check_ranges
 from zihand.api.teaching import Teacher
 from zihand.engines.parts import PartsEngine
 from zihand.errors import InputError, OutputError
-from zihand.files import check_writable, write_atomically
+from zihand.files import PathName, check_writable, write_atomically
 from zihand.formats import fonts, images
 from zihand.formats.folders import File
 from zihand.formats.samples import Skipped, refuse, reporting

@@ -47,7 +47,7 @@ def _measures(ink: Field, char: str) -> Iterator[Floats]:
         return
 
     def likelihood(values: Floats) -> float:
-        return float(mqdf.score(mqdf.project(field_features(values)[None]), np.array([[own]]))[0, 0])
+        return mqdf.likelihood(mqdf.project(field_features(values)[None]), own)
 
     before = likelihood(ink.values)
     for angle, length, offset, pixels in lines:

@@ -20,8 +20,8 @@ def reading_margin(char: str, lines: Sequence[Floats]) -> tuple[float, str]:
     (own,), model = classes_of([char]), shipped(View.OFFLINE)
     if own < 0:
         return -np.inf, ""
-    features = pseudo_offline_features(Traces.pack([tuple(line[:, :2] for line in lines)]), PEN)
-    (rivals,), (likelihoods,) = model.mqdf.rank(features, RIVALS)
+    point = model.mqdf.project(pseudo_offline_features(Traces.pack([tuple(line[:, :2] for line in lines)]), PEN))
+    (rivals,), (likelihoods,) = model.mqdf.rank(point, RIVALS)
     evidence = np.where(rivals == own, -np.inf, SHIPPED * likelihoods + rarity()[rivals])
-    mine = model.mqdf.score(model.mqdf.project(features), np.array([[own]]))[0, 0]
+    mine = model.mqdf.likelihood(point, own)
     return float(evidence.max() - SHIPPED * mine), model.labels[rivals[evidence.argmax()]]

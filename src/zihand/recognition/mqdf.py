@@ -9,9 +9,9 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.vq import kmeans2
 
 from zihand.numeric import Floats, Ints, Mask, compiled_loosely
 from zihand.parallel import parallel_map
@@ -27,6 +27,14 @@ SHORTLIST = 70  # classes that go on to the MQDF
 BLOCK = 64  # classes handled at once in training
 
 
+class Choice(NamedTuple):
+    """Classes in order of group, where each group starts among them, and their means."""
+
+    classes: Ints
+    starts: Ints
+    means: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Mqdf:
     """Classes are numbered from 0. All but `projection` lie in the LDA space, where the pooled variance is 1."""
@@ -39,28 +47,35 @@ class Mqdf:
     centres: Floats  # (groups, dimensions), from k-means over the means
     groups: Ints  # (classes,)
 
-    def rank(self, features: Floats, top: int, allowed: Mask | None = None) -> tuple[Ints, Floats]:
-        """For each row, the likeliest allowed classes and their log likelihoods, best first."""
-        classes = self._by_group if allowed is None else self._by_group[allowed[self._by_group]]
-        starts = np.searchsorted(self.groups[classes], np.arange(len(self.centres) + 1))
-        points = self.project(features)
-        count = min(max(top, SHORTLIST), len(classes))
-        candidates = _shortlist(points, self.centres, starts, classes, self.means, count)
+    def rank(self, points: Floats, top: int, among: Choice | None = None) -> tuple[Ints, Floats]:
+        """For each point, the likeliest classes and their log likelihoods, best first."""
+        among, nearest = among or self._all, _distances(points, self.centres).argsort(1)
+        candidates = _shortlist(points, nearest, *among, min(max(top, SHORTLIST), len(among.classes)))
         scores = self.score(points, candidates)
-        order = np.argsort(-scores, axis=1, kind="stable")[:, :top]
-        return np.take_along_axis(candidates, order, 1), np.take_along_axis(scores, order, 1)
+        best = np.arange(len(points))[:, None], (-scores).argsort(1, kind="stable")[:, :top]
+        return candidates[best], scores[best]
+
+    def among(self, allowed: Mask) -> Choice:
+        """Some of the classes, ready for `rank`."""
+        classes = np.flatnonzero(allowed)[np.argsort(self.groups[allowed], kind="stable")]
+        starts = np.searchsorted(self.groups[classes], np.arange(len(self.centres) + 1))
+        return Choice(classes, starts, self.means[classes])
 
     def project(self, features: Floats) -> Floats:
         """Rows of features as points of the LDA space."""
         return _project(np.ascontiguousarray(features, np.float32), self._discriminants)
 
     @cached_property
-    def _by_group(self) -> Ints:
-        return np.argsort(self.groups, kind="stable")
+    def _all(self) -> Choice:
+        return self.among(np.ones(len(self.groups), bool))
 
     @cached_property
     def _discriminants(self) -> Floats:
         return self.projection.T.copy()
+
+    def likelihood(self, point: Floats, of: int) -> float:
+        """The `score` of one point, given as a row, under one class."""
+        return float(self.score(point, np.array([[of]]))[0, 0])
 
     def score(self, points: Floats, classes: Ints) -> Floats:
         """The log likelihood, but for a constant, of each point under each of its row of classes."""
@@ -69,6 +84,8 @@ class Mqdf:
 
 def train_mqdf(classes: Sequence[Floats], ridge: float, dimensions: int = DIMENSIONS, axes: int = AXES) -> Mqdf:
     """Fit to each class's rows of features. They are asked for a block at a time, and twice."""
+    from scipy.cluster.vq import kmeans2  # slow to load
+
     blocks = [range(start, min(start + BLOCK, len(classes))) for start in range(0, len(classes), BLOCK)]
 
     def centred(block: Iterable[int]) -> tuple[list[Floats], list[Floats]]:
@@ -139,35 +156,35 @@ def _project(features: Floats, discriminants: Floats) -> Floats:
 
 
 @compiled_loosely
-def _squared_distances(point: Floats, others: Floats, rows: Ints, out: Floats) -> None:
-    for i in range(len(rows)):
-        total, row = np.float32(0), np.uint64(rows[i])
-        for d in range(len(point)):
-            total += (point[d] - others[row, d]) * (point[d] - others[row, d])
-        out[i] = total
+def _distances(points: Floats, others: Floats) -> Floats:
+    """Squared, from each to each."""
+    out = np.empty((len(points), len(others)), np.float32)
+    for p in range(len(points)):
+        for i in range(len(others)):
+            total = np.float32(0)
+            for d in range(points.shape[1]):
+                total += (points[p, d] - others[i, d]) * (points[p, d] - others[i, d])
+            out[p, i] = total
+    return out
 
 
 @compiled_loosely
-def _shortlist(points: Floats, centres: Floats, starts: Ints, classes: Ints, means: Floats, count: int) -> Ints:
-    """The `count` classes with the nearest means, from the nearest groups. `classes` are in order of group."""
-    out, nearest, to_groups = np.zeros((len(points), count), np.int64), np.empty(count), np.empty(len(centres))
-    groups, to_means = np.arange(len(centres)), np.empty(len(classes))
+def _shortlist(points: Floats, groups: Ints, classes: Ints, starts: Ints, means: Floats, count: int) -> Ints:
+    """The `count` classes with the nearest means, from the first of each point's row of `groups`."""
+    out, nearest = np.zeros((len(points), count), np.int64), np.empty(count, np.float32)
     enough = min(max(SEARCHED * len(classes), 8 * count), len(classes))
     for p in range(len(points)):
-        point, searched = points[p], 0
-        _squared_distances(point, centres, groups, to_groups)
-        nearest[:] = 1e300
-        for _ in range(len(centres)):
-            group = int(np.argmin(to_groups))
-            to_groups[group] = 1e300
-            _squared_distances(point, means, classes[starts[group] : starts[group + 1]], to_means)
-            for i in range(starts[group], starts[group + 1]):
-                distance, slot = to_means[i - starts[group]], count - 1
+        searched = 0
+        nearest[:] = 1e38
+        for group in groups[p]:
+            distances = _distances(points[p : p + 1], means[starts[group] : starts[group + 1]])
+            for i in range(distances.shape[1]):
+                distance, slot = distances[0, i], count - 1
                 if distance < nearest[slot]:
                     while slot and distance < nearest[slot - 1]:
                         nearest[slot], out[p, slot], slot = nearest[slot - 1], out[p, slot - 1], slot - 1
-                    nearest[slot], out[p, slot] = distance, classes[i]
-            searched += starts[group + 1] - starts[group]
+                    nearest[slot], out[p, slot] = distance, classes[starts[group] + i]
+            searched += distances.shape[1]
             if searched >= enough:
                 break
     return out

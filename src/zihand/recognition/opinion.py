@@ -39,7 +39,7 @@ class Opinion:
             self._model, self.ink = shipped(View.OFFLINE), clean_ink(sample, IMAGE)
             features = field_features(self.ink.values)
         self._point = self._model.mqdf.project(features[None])
-        classes, likelihoods = self._model.mqdf.rank(features[None], SHORTLIST)
+        classes, likelihoods = self._model.mqdf.rank(self._point, SHORTLIST)
         self._shortlist, self.best_likelihood = classes[0], float(likelihoods[0, 0])
 
     def evidence(self, chars: Sequence[str], careful: bool) -> Floats:

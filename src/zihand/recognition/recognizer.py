@@ -1,9 +1,8 @@
 """Reading samples, with a model of the user's or with the ones that ship."""
 
-import os
 import string
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from zihand.errors import InputError
+from zihand.files import PathName
 from zihand.formats.folders import File
 from zihand.ink.clean import clean_ink
 from zihand.ink.sample import Sample
@@ -51,11 +51,12 @@ class Recognizer:
         By default GB2312 for the shipped models, and all the classes of any other.
     """
 
-    def __init__(self, model: str | os.PathLike[str] | None = None, *, charset: str | None = None) -> None:
+    def __init__(self, model: PathName | None = None, *, charset: str | None = None) -> None:
         self._own = None if model in (None, MQDF_ALONE) else _load(Path(model or ""))
         self._with_ocr = model is None
         self.labels = (self._own or shipped(View.OFFLINE)).labels
         self._allowed = _allowed(self.labels, charset or (Charset.ALL if self._own else Charset.GB2312))
+        self._choice = cache(lambda model: model.mqdf.among(self._allowed))
         self._priors = np.zeros(len(self.labels)) if self._own else FREQUENCY * log_frequencies()
 
     def recognize(self, ink: Sample | Iterable[ArrayLike], top: int = 10) -> Recognition:
@@ -88,26 +89,26 @@ class Recognizer:
         return [results[sample] for sample in samples]
 
     def _ranked(self, model: Model, rows: dict[Sample, Floats], top: int) -> Iterator[Recognition]:
-        features = np.array(list(rows.values()))
-        classes, likelihoods = model.mqdf.rank(features, max(top, SHORTLIST), self._allowed)
+        points = model.mqdf.project(np.array(list(rows.values())))
+        classes, likelihoods = model.mqdf.rank(points, max(top, SHORTLIST), self._choice(model))
         chances = softmax((TRAINED if self._own else SHIPPED) * likelihoods + self._priors[classes], axis=1)
         answers = self._best(classes, chances, top)
-        for sample, row, candidates, answer in zip(rows, features, classes, answers, strict=True):
+        for sample, point, candidates, answer in zip(rows, points, classes, answers, strict=True):
             if self._with_ocr and answer[1][0] < SURE:
-                (answer,) = self._best(*self._second_opinion(sample, model, row, candidates), top)
+                (answer,) = self._best(*self._second_opinion(sample, model, point, candidates), top)
             yield Recognition(sample, *answer)
 
     def _best(self, classes: Ints, chances: Floats, top: int) -> list[tuple[tuple[str, ...], tuple[float, ...]]]:
-        order = np.argsort(-chances, axis=1, kind="stable")[:, :top]
-        rows = (np.take_along_axis(array, order, 1).tolist() for array in (classes, chances))
+        order = np.arange(len(classes))[:, None], (-chances).argsort(1, kind="stable")[:, :top]
+        rows = classes[order].tolist(), chances[order].tolist()
         return [(tuple(self.labels[c] for c in best), tuple(scores)) for best, scores in zip(*rows, strict=True)]
 
-    def _second_opinion(self, sample: Sample, model: Model, features: Floats, classes: Ints) -> tuple[Ints, Floats]:
+    def _second_opinion(self, sample: Sample, model: Model, point: Floats, classes: Ints) -> tuple[Ints, Floats]:
         ink = sample.ink if isinstance(sample.ink, tuple) else clean_ink(sample, IMAGE)
         read = np.where(self._allowed, ocr.read(ink)[self._columns], -np.inf)
         likeliest = np.argsort(-read)[: min(OCR_CANDIDATES, self._allowed.sum())]
         classes = np.union1d(classes, likeliest)
-        likelihoods = model.mqdf.score(model.mqdf.project(features[None]), classes[None])
+        likelihoods = model.mqdf.score(point[None], classes[None])
         return classes[None], softmax(BESIDE_OCR * likelihoods + OCR * read[classes], axis=1)
 
     @cached_property

@@ -22,13 +22,14 @@ SHORT, STOPS, THROUGH = -0.09, 0.045, 0.075  # in print, a tail between the firs
 GAP, OVERRUN = 0.05, 0.03  # by which a hand may stop short of where print does, or run on
 PLAINLY = 0.11  # a tail that no reader misses, as that of 已 must be
 APART = 0.075  # strokes as far apart as this in print should not cross
+FAR = 0.08
 
 
 class Meetings(NamedTuple):
     """For each stroke and each other one.
 
     tails: at [stroke, other, end], how far that end runs on past the other: negative if it stops short, NaN if the
-    two would never meet there. gaps: the least distance between the two.
+    two would never meet there. gaps: the least distance between the two, which is exact up to `FAR`.
     """
 
     tails: Floats
@@ -37,8 +38,8 @@ class Meetings(NamedTuple):
     @property
     def crossings(self) -> Floats:
         """The least of the four tails, where two strokes cross; else 0."""
-        least = np.nan_to_num(self.tails).min(2)
-        return np.maximum(np.minimum(least, least.T), 0)
+        least = self.tails.min(2)
+        return np.fmax(np.minimum(least, least.T), 0)
 
 
 def meetings(strokes: Sequence[Floats]) -> Meetings:
@@ -51,12 +52,13 @@ def printed_meetings(character: Character) -> Meetings:
     return meetings([spaced(median, SPACING, 3) for median in character.medians])
 
 
-def tail_limits(printed: Meetings, strict: bool) -> dict[tuple[int, int, int], tuple[float, float]]:
+@lru_cache(64)
+def tail_limits(character: Character, strict: bool) -> dict[tuple[int, int, int], tuple[float, float]]:
     """The least and the most that a tail may be, by (stroke, other, end), where it tells something.
 
     That is where an end stops at a stroke or has just run through one; and, if `strict`, where it stops well short.
     """
-    limits = {}
+    limits, printed = {}, printed_meetings(character)
     tails = np.where(printed.tails > SHORT, printed.tails, np.inf)
     for stroke, end in np.argwhere(tails.min(1) < np.inf).tolist():
         other = int(tails[stroke, :, end].argmin())
@@ -75,10 +77,15 @@ def _meetings(points: Floats, starts: Ints) -> tuple[Floats, Floats]:
     count = len(starts) - 1
     tails, gaps = np.full((count, count, 2), np.nan), np.zeros((count, count))
     ways = [_drawn_out(points[starts[stroke] : starts[stroke + 1]]) for stroke in range(count)]
-    for a in range(count):
-        for b in range(count):
-            if b != a:
-                tails[a, b, 0], tails[a, b, 1], gaps[a, b] = _meeting(ways[a], ways[b][AHEAD - BESIDE : BESIDE - AHEAD])
+    for b in range(count):
+        other = ways[b][AHEAD - BESIDE : BESIDE - AHEAD]
+        left, top, right, bottom = np.inf, np.inf, -np.inf, -np.inf
+        for j in range(len(other)):
+            left, right = min(left, other[j, 0] - FAR), max(right, other[j, 0] + FAR)
+            top, bottom = min(top, other[j, 1] - FAR), max(bottom, other[j, 1] + FAR)
+        for a in range(count):
+            if a != b:
+                tails[a, b, 0], tails[a, b, 1], gaps[a, b] = _meeting(ways[a], other, (left, top, right, bottom))
     return tails, gaps
 
 
@@ -103,12 +110,12 @@ def _drawn_out(line: Floats) -> Floats:
 
 
 @compiled
-def _meeting(way: Floats, other: Floats) -> tuple[float, float, float]:
-    """The tails before the first meeting and after the last, and the gap."""
+def _meeting(way: Floats, other: Floats, near: tuple[float, float, float, float]) -> tuple[float, float, float]:
+    """The tails before the first meeting and after the last, and the gap. Only points in the `near` box count."""
     first, last, best, gap, meetings = np.nan, np.nan, TOUCH**2, np.inf, 0
     for k in range(len(way)):
         nearest, squared = 0, np.inf
-        for j in range(len(other)):
+        for j in range(len(other) if near[0] < way[k, 0] < near[2] and near[1] < way[k, 1] < near[3] else 0):
             here = (way[k, 0] - other[j, 0]) ** 2 + (way[k, 1] - other[j, 1]) ** 2
             if here < squared:
                 nearest, squared = j, here

@@ -48,8 +48,10 @@ def score(model: Model, corpus: Corpus, rows: Ints) -> Score | None:
     if allowed.sum() < 2 or corpus.features.shape[1] != len(model.mqdf.projection):
         return None
 
+    choice = model.mqdf.among(allowed)
+
     def rank(block: Ints) -> Ints:
-        return model.mqdf.rank(corpus.features[block], max(TOPS), allowed)[0]
+        return model.mqdf.rank(model.mqdf.project(corpus.features[block]), max(TOPS), choice)[0]
 
     candidates = np.concatenate(list(parallel_map(rank, np.array_split(rows, len(rows) // 1024 + 1), 1)))
     names, writers = np.unique([corpus.writers[row] for row in rows], return_inverse=True)

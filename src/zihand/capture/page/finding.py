@@ -35,6 +35,7 @@ class Page(NamedTuple):
     odds: list[float]
     centres: Floats
     orders: list[Ints]
+    is_lone: bool = False  # whether all the ink is taken as one character
 
 
 def readings_of(photo: Bitmap, expected: str) -> list[Page]:
@@ -50,7 +51,7 @@ def readings_of(photo: Bitmap, expected: str) -> list[Page]:
     if extent < ALONE * size:
         whole = np.argwhere(blots)[:, ::-1]
         pages += [
-            Page([_sample(darkness, whole, turn, extent)], [np.inf], np.zeros((1, 2)), [np.zeros(1, int)])
+            Page([_sample(darkness, whole, turn, extent)], [np.inf], np.zeros((1, 2)), [np.zeros(1, int)], True)
             for turn in range(4)
         ]
     if extent > 1.5 * size:

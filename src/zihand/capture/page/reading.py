@@ -57,7 +57,7 @@ def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
             entries[at] = entry if page.odds[at] > WHOLE else replace(entry, doubt="its edges are unclear")
 
     used, found = sum(not entry.doubt for entry in entries.values()), [entries[at] for at in order if at in entries]
-    if page.odds != [np.inf] or not order:
+    if not page.is_lone or not order:
         return 10 * used - 1, found
     # All the ink as one character outweighs the two that it might be cut into. PP-OCR tells which way up it is.
     return 25 * used + float(opinions[0].read([labels.get(0) or guesses[0].char])[0]), found

@@ -108,7 +108,7 @@ def _readings(candidates: Sequence[Candidate], turn: int, expected: str) -> Floa
         size = np.maximum(np.rint(np.array([width, height]) * IMAGE / max(width, height)), 1).astype(int)
         cover = np.pad(np.rot90(cv2.resize(cover, size.tolist(), interpolation=cv2.INTER_AREA), turn), 4)
         rows.append(offline_features(cv2.GaussianBlur(cover, (0, 0), 0.8).astype(float) - 0.5))
-    classes, likelihoods = model.mqdf.rank(np.array(rows), 30)
+    classes, likelihoods = model.mqdf.rank(model.mqdf.project(np.array(rows)), 30)
     priors = np.where(np.isin(classes, classes_of(sorted(set(expected)))), EXPECTED, rarity()[classes])
     evidence = SHIPPED * likelihoods + priors
     best = [model.labels[one] for one in np.take_along_axis(classes, evidence.argmax(1)[:, None], 1).ravel()]

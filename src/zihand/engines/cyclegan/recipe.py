@@ -44,11 +44,11 @@ RECIPES = {
         batch=4,
         rate=2e-3,
         cycle=0.5,
-        steps=1500,
+        steps=3000,
         fitted=True,
         keep=1,
         stiff=0.3,
         jolt=0.03,
-        averaging=0.1,
+        averaging=0.25,
     ),
 }

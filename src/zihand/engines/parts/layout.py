@@ -6,6 +6,7 @@ written short and high, or a last stroke that always runs long, comes out so in 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import solve
@@ -70,6 +71,7 @@ def _homogeneous(anchors: Floats) -> Floats:
     return np.concatenate([anchors - 0.5, np.ones_like(anchors[..., :1])], axis=-1)
 
 
+@lru_cache(64)
 def _contexts(character: Character) -> Floats:
     """For each stroke, a vector of its place, its shape and its surroundings."""
     anchors = character.anchors

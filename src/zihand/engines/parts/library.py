@@ -7,6 +7,7 @@ runs at least cost is a shortest-path problem. Long runs are preferred, as they 
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -95,6 +96,7 @@ class Library:
         return pieces[::-1]
 
 
+@lru_cache(64)
 def _part_order(character: Character) -> tuple[Ints, Mask]:
     """The strokes in part order; and, at [start, stop], whether that run straddles no part's boundary."""
     count = len(character.medians)

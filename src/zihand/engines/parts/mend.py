@@ -15,7 +15,7 @@ def mended(draft: Draft) -> Draft:
     """Within one written piece of a dense character, a loose contact is the writer's habit, and is left alone."""
     strokes, met, simple = list(draft.strokes), meetings(draft.strokes), len(draft.strokes) <= SIMPLE
     moved = set()
-    for (stroke, other, end), (least, most) in tail_limits(printed_meetings(draft.character), simple).items():
+    for (stroke, other, end), (least, most) in tail_limits(draft.character, simple).items():
         tail = met.tails[stroke, other, end]
         wanted = min(max(tail, least), most)
         if abs(wanted - tail) > SPACING / 2 and (simple or not _is_habit(draft, stroke, other, end, most < np.inf)):
