@@ -22,7 +22,7 @@ def timings(count: int) -> dict[str, float]:
     """The median seconds of each request; for a job, until it is done."""
     Path("out").mkdir(exist_ok=True)
     (path := Path(f"out/{count}.hand")).write_bytes(hand.encode(hand.load(Path("1.hand"))[:count]))
-    seconds = defaultdict(list)
+    seconds = defaultdict[str, list[float]](list)
 
     def ask(name: str, key: object = "", **options: Any) -> Any:
         (method, route), start = name.split(), time.perf_counter()

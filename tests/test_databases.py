@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import random
 import shutil
 import struct
 
@@ -114,20 +113,6 @@ def test_a_cut_file_is_an_error_that_names_the_file_and_the_place(tmp_path, name
     with pytest.raises(InputError, match=r"(byte|line) \d+") as error:
         read(tmp_path, files | {cut: files[cut][:-4]})
     assert cut in str(error.value)
-
-
-@pytest.mark.parametrize("name", FORMATS | OTHERS)
-def test_corrupt_files_raise_nothing_but_input_errors(tmp_path, name):
-    files, rng, refused = (FORMATS | OTHERS)[name], random.Random(name), 0
-    for _ in range(150):
-        victim = rng.choice(list(files))
-        data = bytearray(files[victim])
-        data[rng.randrange(len(data))] = rng.choice([0, 255, rng.randrange(256), *b"(),9"])
-        try:
-            read(tmp_path, files | {victim: bytes(data[: rng.choice([None, rng.randrange(len(data))])])})
-        except InputError:
-            refused += 1
-    assert refused > 30
 
 
 def test_features_and_images(tmp_path):

@@ -134,3 +134,16 @@ def test_remembered_lessons_change_nothing_even_when_damaged(hand, tmp_path, mon
         for path in (tmp_path / "cache").rglob("*.npz") if damage else ():
             path.write_bytes(path.read_bytes()[:-99])
     assert pages[0] == pages[1] == pages[2]
+
+
+def test_a_png_shows_what_the_pdf_does(hand, tmp_path):
+    options = {"ruling": "tian", "paper": "127x63.5", "size": 10, "margin": 0}
+    png, pdf = (
+        zihand.write(hand, TEXT[:20] + "𠀀", tmp_path / name, **options).files[0] for name in ("a.png", "a.pdf")
+    )
+    fine = (
+        pypdfium2.PdfDocument(pdf)[0].render(800 / 72).to_pil().convert("RGB").resize((1000, 500), Image.Resampling.BOX)
+    )
+    ours, theirs = (255 - np.asarray(image, float) for image in (Image.open(png), fine))
+    assert np.abs(ours - theirs).sum() < 0.1 * theirs.sum()
+    assert ours.sum() == pytest.approx(theirs.sum(), 0.04)

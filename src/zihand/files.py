@@ -14,9 +14,12 @@ PathName = str | os.PathLike[str]
 
 def check_writable(path: Path) -> None:
     """Refuse, before any long work, a path that plainly cannot be written."""
-    if path.is_dir():
-        raise OutputError(f"cannot write {path}: it is a folder")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    try:
+        if path.is_dir():
+            raise OutputError(f"cannot write {path}: it is a folder")
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+    except OSError as error:
+        raise OutputError(f"cannot write {path}: {error.strerror}") from error
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise OutputError(f"cannot write {path}: {folder} is not a folder that you may write in")
 

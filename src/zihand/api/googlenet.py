@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from zihand.api.inputs import Inputs, nothing_usable, read_samples
+from zihand.api.inputs import Inputs, check_model_path, nothing_usable, read_samples
 from zihand.api.ranges import check_ranges
 from zihand.errors import InputError
-from zihand.files import PathName, check_writable, write_atomically
+from zihand.files import PathName, write_atomically
 from zihand.formats.samples import Skipped
 from zihand.neural import require_torch
 from zihand.progress import Progress, tracked
@@ -55,7 +55,7 @@ def train_googlenet(
     """
     path = Path(output)
     check_ranges(width=width, size=size, epochs=epochs, test_writers=test_writers)
-    check_writable(path)
+    check_model_path(path)
     require_torch("training a network")
     from zihand.recognition.googlenet.export import as_onnx
     from zihand.recognition.googlenet.training import train

@@ -19,7 +19,7 @@ from zihand.formats.labels import name_for
 from zihand.formats.samples import Advice, Skipped
 from zihand.ink.picture import picture_of
 from zihand.ink.sample import Sample
-from zihand.output.doubtful import doubtful_picture
+from zihand.parallel import parallel_map
 from zihand.progress import Progress
 
 
@@ -89,11 +89,11 @@ def export(source: PathName, folder: PathName) -> tuple[Path, ...]:
     """Write the samples that a `.hand` has in use as images named by character. No file there is written over."""
     files: dict[Path, bytes] = {}
     check_writable(Path(folder, "永.png"))
-    for entry in hand.load(Path(source)):
-        if entry.in_use:
-            data, name = images.png(Image.fromarray(picture_of(entry.sample))), name_for(entry.char)
-            paths = (Path(folder, f"{name}_{nth}.png" if nth > 1 else f"{name}.png") for nth in count(1))
-            files[next(path for path in paths if path not in files and _is_free(path, data))] = data
+    samples = [entry.sample for entry in hand.load(Path(source)) if entry.in_use]
+    pictures = parallel_map(lambda sample: images.png(Image.fromarray(picture_of(sample))), samples)
+    for name, data in zip((name_for(sample.label or "") for sample in samples), pictures, strict=True):
+        paths = (Path(folder, f"{name}_{nth}.png" if nth > 1 else f"{name}.png") for nth in count(1))
+        files[next(path for path in paths if path not in files and _is_free(path, data))] = data
     if not files:
         raise InputError(f"{source}: it has no sample in use")
     write_atomically(files)
@@ -136,6 +136,8 @@ def accepted(entries: Iterable[Entry], accept: str | bool) -> list[Entry]:
 
 def shown_doubtful(entries: Iterable[Entry], output: Path) -> tuple[tuple[Doubtful, ...], dict[Path, bytes]]:
     """The entries that are set aside, and their picture to write beside `output`. An outdated one is drawn afresh."""
+    from zihand.output.doubtful import doubtful_picture  # slow to load
+
     aside, path = [entry for entry in entries if entry.doubt], output.with_name(f"{output.stem}-doubtful.png")
     outdated = path.is_file() and images.is_report(path.read_bytes())
     return doubtful_of(aside), {path: doubtful_picture(aside)} if aside or outdated else {}

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from zihand.errors import InputError
-from zihand.files import PathName
+from zihand.errors import InputError, OutputError
+from zihand.files import PathName, check_writable
 from zihand.formats import samples
-from zihand.formats.folders import File
+from zihand.formats.folders import File, parsed
 from zihand.formats.samples import Report
 from zihand.formats.text import decode
 from zihand.ink.sample import Sample
@@ -34,16 +34,20 @@ def read_samples(inputs: Inputs, report: Report | None = None, *, damaged: Repor
 
 def read_text(path: PathName) -> str:
     """A text file in UTF-8, UTF-16, GB18030 or Big5."""
-    try:
-        return decode(File.on_disk(Path(path)).read())
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    return parsed(Path(path), decode)
 
 
 def listed(inputs: Inputs) -> Iterator[Path | Sample]:
     """One input or many, as a stream."""
     given = [inputs] if isinstance(inputs, str | os.PathLike | Sample) else inputs
     return (item if isinstance(item, Sample) else Path(item) for item in given)
+
+
+def check_model_path(path: Path) -> None:
+    """A model may have any name, but a slip such as `-o *.pot` must not cost a database."""
+    check_writable(path)
+    if path.exists() and samples.is_sample_file(File.on_disk(path)):
+        raise OutputError(f"cannot write {path}: it has the name of a file of samples; give the model another")
 
 
 def nothing_usable(what: str, skipped: list[samples.Skipped]) -> InputError:

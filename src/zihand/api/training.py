@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from zihand.api.inputs import Inputs, nothing_usable, read_samples
-from zihand.files import PathName, check_writable, write_atomically
+from zihand.api.inputs import Inputs, check_model_path, nothing_usable, read_samples
+from zihand.files import PathName, write_atomically
 from zihand.formats.samples import Skipped
 from zihand.ink.sample import Sample
 from zihand.progress import Progress, tracked
@@ -38,7 +38,7 @@ def train_recognizer(
     images, and traces are drawn as images. Raises `InputError` for a damaged file, or if no sample is usable.
     """
     path = Path(output)
-    check_writable(path)
+    check_model_path(path)
     skipped: list[Skipped] = []
     counts = dict.fromkeys(View, 0)
 

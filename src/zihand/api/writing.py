@@ -13,25 +13,24 @@ from threadpoolctl import threadpool_limits
 from zihand.api.hands import Doubtful, doubtful_of, gathered, lone_hand
 from zihand.api.inputs import Inputs, listed
 from zihand.api.ranges import check_ranges
-from zihand.api.teaching import Teacher
-from zihand.engines.parts import PartsEngine
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName, check_writable, write_atomically
 from zihand.formats import fonts, images
-from zihand.formats.folders import File
-from zihand.formats.samples import Skipped, refuse, reporting
+from zihand.formats.folders import parsed
+from zihand.formats.samples import Skipped
 from zihand.ink.glyph import Drawer
 from zihand.ink.sample import Sample
 from zihand.output.pages.gcode import Plotter, as_gcode
 from zihand.output.pages.paper import Paper
+from zihand.output.pages.raster import Raster
 from zihand.output.pages.scribe import Scribe
 from zihand.output.pages.svg import as_svg
-from zihand.output.pages.typeset import Page, break_lines, set_page
+from zihand.output.pages.typeset import break_lines, set_page
+from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 
 SUFFIXES = (".pdf", ".png", ".svg", ".gcode")
 MOST_CHARACTERS, MOST_PAGES = 500_000, 2000
-DPI, MOST_SIDE = 200, 8000
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def write(
 
     skipped: list[Skipped] = []
     with threadpool_limits(1):
-        drawer, doubtful = _drawer(sources, PartsEngine(seed, neatness, weight), skipped, progress)
+        drawer, doubtful = _drawer(sources, (seed, neatness, weight), skipped, progress)
         if isinstance(drawer, fonts.Font) and (pen_paths or animate or suffix == ".gcode"):
             raise InputError("a font has outlines and no pen paths: for a plotter or a film, give a .hand or samples")
         scribe = Scribe(drawer, text, vertical, seed, progress)
@@ -105,10 +104,13 @@ def write(
         contents = (as_svg(page, sheet, pen_paths, animate) for page in pages)
     elif suffix == ".gcode":
         contents = (as_gcode(page, sheet, plotter or Plotter()) for page in pages)
+    elif suffix == ".png":
+        raster = Raster(sheet)
+        contents = parallel_map(lambda page: images.png(raster.draw(page), report=True, quick=True), pages, 1)
     else:
-        contents = _printed(
-            pages, sheet, {char: scribe.advance(char) for char in sorted({*text} - {"\n", "\f"})}, suffix
-        )
+        from zihand.output.pages.pdf import as_pdf  # ReportLab is slow to load
+
+        contents = iter([as_pdf(pages, sheet, {char: scribe.advance(char) for char in sorted({*text} - {*"\n\f"})})])
     further = range(2, len(broken) + 1) if suffix != ".pdf" else ()
     files = path, *(path.with_stem(f"{path.stem}-{number}") for number in further)
     write_atomically(zip(files, contents, strict=True))
@@ -134,30 +136,20 @@ def _cleaned(text: str) -> str:
 
 
 def _drawer(
-    sources: list[Path | Sample], engine: PartsEngine, skipped: list[Skipped], progress: Progress | None
+    sources: list[Path | Sample], manner: tuple[int, float, float], skipped: list[Skipped], progress: Progress | None
 ) -> tuple[Drawer, tuple[Doubtful, ...]]:
     if len(sources) == 1 and isinstance(sources[0], Path) and sources[0].suffix.lower() in fonts.SUFFIXES:
-        with reporting(sources[0], refuse):
-            return fonts.Font(File.on_disk(sources[0]).read()), ()
+        return parsed(sources[0], lambda data: fonts.Font(data, str(sources[0]))), ()
+    from zihand.api.teaching import Teacher  # these are slow to load
+    from zihand.engines.parts import PartsEngine
+
     entries, teacher = gathered(sources, None, "", skipped, progress), Teacher(lone_hand(sources))
-    drawer, _ = teacher.teach(entries, engine, skipped, progress)
+    drawer, _ = teacher.teach(entries, PartsEngine(*manner), skipped, progress)
     teacher.remember()
     return drawer, doubtful_of(entries)
 
 
 def _jpeg(path: Path) -> bytes:
     file = BytesIO()
-    with reporting(path, refuse):
-        next(images.read_pages(File.on_disk(path).read())).save(file, "JPEG", quality=90)
+    parsed(path, lambda data: next(images.read_pages(data))).save(file, "JPEG", quality=90)
     return file.getvalue()
-
-
-def _printed(pages: Iterator[Page], paper: Paper, advances: dict[str, float], suffix: str) -> Iterator[bytes]:
-    from zihand.output.pages.pdf import as_pdf  # ReportLab is slow to load
-
-    pdf = as_pdf(pages, paper, advances)
-    if suffix == ".pdf":
-        yield pdf
-    else:
-        side = min(round(max(paper.width, paper.height) / 25.4 * DPI), MOST_SIDE)
-        yield from (images.png(page, report=True) for page in images.pdf_pages(pdf, side, MOST_PAGES))

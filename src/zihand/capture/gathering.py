@@ -13,7 +13,7 @@ from zihand.capture.page.transcript import characters_of
 from zihand.capture.pictures import read_picture
 from zihand.errors import InputError
 from zihand.formats import hand, images
-from zihand.formats.folders import File
+from zihand.formats.folders import File, parsed
 from zihand.formats.hand import MOST_SAMPLES, Entry
 from zihand.formats.labels import parse_label
 from zihand.formats.samples import Found, Report, Skipped, find, reporting
@@ -43,10 +43,7 @@ def gather_ink(inputs: Iterable[Path | Sample], report: Report, progress: Progre
 
 
 def read_transcript(file: File) -> str:
-    try:
-        return characters_of(decode(file.read()))
-    except InputError as error:
-        raise InputError(f"{file.path}: {error}") from error
+    return parsed(file, lambda data: characters_of(decode(data)))
 
 
 def _found(

@@ -1,5 +1,8 @@
 """The command line: parse, call the library, show the result."""
 
+import atexit
+import gc
+
 import typer
 
 from zihand.cli import fonts, hands, neural, pages, recognition, show, studio
@@ -32,3 +35,6 @@ app.add_typer(reproduce, name="reproduce")
 def main() -> None:
     """Turn about 200 characters of your handwriting into a complete Chinese font, and recognize handwriting."""
     show.tolerate_any_console()
+    # The collector would go over the libraries' objects again and again as they load, and at exit: half a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

@@ -34,8 +34,10 @@ def tolerate_any_console() -> None:
 def errors_in_one_line() -> Iterator[None]:
     try:
         yield
-    except ZihandError as error:
-        warn(f"error: {error}")
+    except BrokenPipeError:  # as under `| head`, which Typer ends quietly
+        raise
+    except (ZihandError, OSError, MemoryError) as error:  # a full disk can stop a library's own cache, too
+        warn(f"error: {'there is not enough memory' if isinstance(error, MemoryError) else error}")
         raise typer.Exit(1) from error
 
 

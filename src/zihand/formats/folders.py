@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 from zipfile import BadZipFile, ZipFile
 
 from zihand.errors import InputError
@@ -21,6 +21,8 @@ MEMBER = 4096  # bytes that a file in an archive counts for besides its own, as 
 UTF8_FLAG = 0x800
 SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 TARS = (".tar", ".tar.gz", ".tgz")
+
+Content = TypeVar("Content")
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,15 @@ class File:
             if self.archive is None and Path(path).is_file():
                 return File.on_disk(Path(path))
         return None
+
+
+def parsed(file: Path | File, parse: Callable[[bytes], Content]) -> Content:
+    """What a file holds. An error names it."""
+    file = file if isinstance(file, File) else File.on_disk(file)
+    try:
+        return parse(file.read())
+    except InputError as error:
+        raise InputError(f"{file.path}: {error}") from error
 
 
 def paths_in(path: Path) -> list[Path]:

@@ -17,7 +17,7 @@ from PIL import Image
 
 from zihand.errors import InputError
 from zihand.files import locked, write_atomically
-from zihand.formats.folders import MOST_BYTES, File
+from zihand.formats.folders import MOST_BYTES, File, parsed
 from zihand.formats.images import CHARACTER_SIDE, png
 from zihand.formats.labels import parse_label
 from zihand.ink.sample import Features, Frame, Sample
@@ -164,10 +164,7 @@ def _pixels(data: bytes) -> Bitmap:
 
 
 def load(path: Path) -> list[Entry]:
-    try:
-        return decode(File.on_disk(path).read())
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    return parsed(path, decode)
 
 
 def read_hand(file: File) -> Iterator[Sample]:

@@ -32,7 +32,7 @@ _pdfium = threading.Lock()  # PDFium allows one call at a time
 def read_pages(data: bytes) -> Iterator[Image.Image]:
     """Each page, in mode L or RGB and at most `PAGE_SIDE` across. Most files have one."""
     if b"%PDF-" in data[:1024]:
-        yield from pdf_pages(data)
+        yield from _pdf_pages(data)
         return
     with _as_input_error():
         image = Image.open(BytesIO(data), formats=sorted(set(FORMATS.values()) - {"PDF"}))
@@ -53,12 +53,12 @@ def as_character(page: Image.Image) -> Bitmap:
     return np.asarray(grey)
 
 
-def png(image: Image.Image, *, report: bool = False) -> bytes:
+def png(image: Image.Image, *, report: bool = False, quick: bool = False) -> bytes:
     """The image as a file. A `report`, such as a font's preview, is marked so that it is never read as handwriting."""
     file, notes = BytesIO(), PngImagePlugin.PngInfo()
     if report:
         notes.add_text("Software", MAKER)
-    image.save(file, "PNG", pnginfo=notes)
+    image.save(file, "PNG", pnginfo=notes, compress_level=2 if quick else 6)
     return file.getvalue()
 
 
@@ -98,28 +98,28 @@ def _opaque(image: Image.Image, mode: str, paper: int) -> Image.Image:
     return image.convert(mode)
 
 
-def pdf_pages(data: bytes, side: int = PDF_SIDE, most: int = MOST_PAGES) -> Iterator[Image.Image]:
-    """Each page in RGB, `side` pixels on its longer side."""
+def _pdf_pages(data: bytes) -> Iterator[Image.Image]:
+    """Each page in RGB, `PDF_SIDE` pixels on its longer side."""
     import pypdfium2  # few runs need it
 
     try:
         with _pdfium:
             document = pypdfium2.PdfDocument(data)
-        for number in range(_checked_count(len(document), most)):
+        for number in range(_checked_count(len(document))):
             with _pdfium:
                 page = document[number]
                 for scan in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
                     _check_pixels(scan.get_px_size(), MOST_PIXELS)
-                image = page.render(side / max(page.get_size())).to_pil().convert("RGB")
+                image = page.render(PDF_SIDE / max(page.get_size())).to_pil().convert("RGB")
                 page.close()
             yield image
     except pypdfium2.PdfiumError as error:
         raise InputError(f"the PDF is locked or damaged ({error})") from error
 
 
-def _checked_count(pages: int, most: int = MOST_PAGES) -> int:
-    if pages > most:
-        raise InputError(f"it has more than {most} pages")
+def _checked_count(pages: int) -> int:
+    if pages > MOST_PAGES:
+        raise InputError(f"it has more than {MOST_PAGES} pages")
     return pages
 
 

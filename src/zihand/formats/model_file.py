@@ -1,9 +1,7 @@
 """A recognizer's file: named arrays in a NumPy `.npz`, with a format version and no pickle."""
 
-import zlib
 from io import BytesIO
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,5 +30,7 @@ def decode(data: bytes) -> Arrays:
         if version > VERSION:
             raise InputError(f"it has format version {version}, and this zihand reads up to {VERSION}: upgrade zihand")
         return {name: np.asarray(array) for name, array in archive.items()}
-    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, MemoryError, RuntimeError) as error:
+    except InputError:
+        raise
+    except Exception as error:  # an array's header is Python text, and parsing it may raise anything
         raise InputError("it is not a zihand recognizer, or is damaged") from error

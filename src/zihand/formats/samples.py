@@ -93,7 +93,7 @@ def find(inputs: Iterable[Path], report: Report, damaged: Report, most_unpacked:
                 for path in paths_in(given):
                     with reporting(path, damaged):
                         found = files_of(path, open_archives, most_unpacked)
-                        if found and found[0].path == given and not _is_sample_file(found[0]):
+                        if found and found[0].path == given and not is_sample_file(found[0]):
                             raise InputError(_not_read(found[0]))
                         files |= {_key(file.path): file for file in found}
                         tables |= {file.path: file for file in found if file.path.name.lower() == labels.TABLE_NAME}
@@ -111,7 +111,7 @@ def _reader(file: File) -> Callable[[File], Iterator[Sample]] | None:
     return READERS.get(file.suffix or "_" + file.stem.rpartition("_")[2])
 
 
-def _is_sample_file(file: File) -> bool:
+def is_sample_file(file: File) -> bool:
     # A shell's `*` takes in transcripts and a database's label and data files too, which are read with their partners.
     partner = file.suffix in (".dat", ".labels", ".txt") or file.path.name.lower() in (
         *hit.LABEL_FILES,

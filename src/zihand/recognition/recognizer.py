@@ -12,7 +12,7 @@ from scipy.special import softmax
 
 from zihand.errors import InputError
 from zihand.files import PathName
-from zihand.formats.folders import File
+from zihand.formats.folders import parsed
 from zihand.ink.clean import clean_ink
 from zihand.ink.sample import Sample
 from zihand.numeric import Floats, Ints, Mask
@@ -52,7 +52,7 @@ class Recognizer:
     """
 
     def __init__(self, model: PathName | None = None, *, charset: str | None = None) -> None:
-        self._own = None if model in (None, MQDF_ALONE) else _load(Path(model or ""))
+        self._own = None if model in (None, MQDF_ALONE) else parsed(Path(model or ""), Model.decode)
         self._with_ocr = model is None
         self.labels = (self._own or shipped(View.OFFLINE)).labels
         self._allowed = _allowed(self.labels, charset or (Charset.ALL if self._own else Charset.GB2312))
@@ -114,13 +114,6 @@ class Recognizer:
     @cached_property
     def _columns(self) -> Ints:
         return ocr.columns_of(self.labels)
-
-
-def _load(path: Path) -> Model:
-    try:
-        return Model.decode(File.on_disk(path).read())
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def _allowed(labels: Sequence[str], charset: str) -> Mask:

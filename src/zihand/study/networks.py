@@ -4,8 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from zihand.errors import InputError
-from zihand.formats.folders import File
+from zihand.formats.folders import parsed
 from zihand.numeric import Floats
 from zihand.recognition import ocr
 from zihand.recognition.googlenet.reader import GoogLeNetReader
@@ -36,7 +35,4 @@ class OcrReader:
 
 
 def network_of(model: Path | None) -> Network:
-    try:
-        return GoogLeNetReader(File.on_disk(model).read()) if model else OcrReader()
-    except InputError as error:
-        raise InputError(f"{model}: {error}") from error
+    return parsed(model, GoogLeNetReader) if model else OcrReader()

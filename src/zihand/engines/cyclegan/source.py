@@ -10,8 +10,7 @@ from scipy.ndimage import distance_transform_edt
 from skimage.morphology import skeletonize
 
 from zihand.engines.cyclegan.manner import Manner
-from zihand.errors import InputError
-from zihand.formats.folders import File
+from zihand.formats.folders import parsed
 from zihand.formats.fonts import Font
 from zihand.ink.clean import pen_radius
 from zihand.ink.curves import box, length
@@ -85,8 +84,8 @@ class FontSource:
 
     free: tuple[str, ...] = "pen", "tall", "rise", "lean"
 
-    def __init__(self, data: bytes) -> None:
-        self.data, self._font = data, Font(data)
+    def __init__(self, data: bytes, name: str) -> None:
+        self.data, self._font = data, Font(data, name)
         self._depths = lru_cache(512)(self._depths_of)  # fitting a manner asks for the same ones again and again
 
     def has(self, char: str) -> bool:
@@ -121,10 +120,7 @@ class FontSource:
 
 
 def source_of(font: Path | None) -> Source:
-    try:
-        return FontSource(File.on_disk(font).read()) if font else StrokeSource()
-    except InputError as error:
-        raise InputError(f"{font}: {error}") from error
+    return parsed(font, lambda data: FontSource(data, str(font))) if font else StrokeSource()
 
 
 def _strokes(char: str, manner: Manner, freedom: float, rng: np.random.Generator) -> list[Floats]:
