@@ -150,6 +150,6 @@ def _as_input_error() -> Iterator[None]:
     except OSError as error:
         raise InputError(f"it cannot be read ({error.strerror or error})") from error
     except (BadZipFile, tarfile.TarError, zlib.error, EOFError, UnicodeDecodeError) as error:
-        raise InputError(f"the archive is cut short or damaged ({str(error).splitlines()[0]})") from error
+        raise InputError("the archive is cut short or damaged") from error
     except RuntimeError as error:  # zipfile's word for a password or an unknown compression
         raise InputError("the zip is locked, or packed in a way that cannot be read; unpack it first") from error

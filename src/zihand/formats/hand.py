@@ -132,6 +132,7 @@ def decode(data: bytes) -> list[Entry]:
         ValueError,
         OSError,
         RuntimeError,
+        SyntaxError,  # Pillow's word for a broken PNG
         Image.DecompressionBombError,
     ) as error:
         raise InputError("it is not a .hand file, or is damaged") from error

@@ -16,6 +16,9 @@ class GoogLeNetReader:
             notes = json.loads(self._session.get_modelmeta().custom_metadata_map[KEY])
             is_newer = notes["version"] > VERSION
             self.labels, self.side, width = tuple(map(str, notes["labels"])), int(notes["side"]), notes["width"]
+            shapes = self._session.get_inputs()[0].shape[1:], self._session.get_outputs()[0].shape[1:]
+            if shapes != ([1, self.side, self.side], [len(self.labels)]):
+                raise ValueError("its notes do not describe it")
         except Exception as error:  # ONNX Runtime's errors have no other base
             raise InputError("it is not a network from `zihand train googlenet`, or is damaged") from error
         if is_newer:
