@@ -2,11 +2,14 @@
 
 import json
 
+import numpy as np
+
 from zihand.errors import InputError
 from zihand.numeric import Floats
 from zihand.recognition.runtime import session_of
 
 KEY, VERSION = "zihand_googlenet", 1  # of the file's metadata
+LARGEST = 256  # pixels across an input
 
 
 class GoogLeNetReader:
@@ -16,8 +19,8 @@ class GoogLeNetReader:
             notes = json.loads(self._session.get_modelmeta().custom_metadata_map[KEY])
             is_newer = notes["version"] > VERSION
             self.labels, self.side, width = tuple(map(str, notes["labels"])), int(notes["side"]), notes["width"]
-            shapes = self._session.get_inputs()[0].shape[1:], self._session.get_outputs()[0].shape[1:]
-            if shapes != ([1, self.side, self.side], [len(self.labels)]):
+            trial = self.read(np.zeros((2, *[min(self.side, LARGEST)] * 2), np.float32))
+            if self.side > LARGEST or trial[0].shape != (2, len(self.labels)) or trial[1].ndim != 4:
                 raise ValueError("its notes do not describe it")
         except Exception as error:  # ONNX Runtime's errors have no other base
             raise InputError("it is not a network from `zihand train googlenet`, or is damaged") from error
