@@ -31,15 +31,8 @@ def corrupted(data, rng):
     for _ in range(rng.choice([1, 1, 3])):
         reach = rng.randrange(min(len(data), rng.choice([60, 400, len(data)])) or 1)
         at, number = rng.choice([reach, reach, max(len(data) - 1 - reach, 0)]), rng.choice(NUMBERS)
-        span, new = rng.choice(
-            [
-                (1, rng.randbytes(1)),
-                (1, bytes(rng.sample(b"(),9", 1))),
-                (len(number), number),
-                (1, number),
-                (10**9, b""),
-            ]
-        )
+        byte, mark = rng.randbytes(1), bytes(rng.sample(b"(),9", 1))
+        span, new = rng.choice([(1, byte), (1, mark), (len(number), number), (1, number), (len(data), b"")])
         data[at : at + span] = new
     return bytes(data)
 

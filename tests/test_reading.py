@@ -1,7 +1,9 @@
+import csv
 import io
 import struct
 import zipfile
 import zlib
+from io import StringIO
 
 import numpy as np
 import pytest
@@ -63,6 +65,22 @@ def test_a_label_table_in_any_encoding(tmp_path, encoding):
     samples, skipped = read(tmp_path)
     assert "".join(sample.label for sample in samples) == chars
     assert skipped == []
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_a_label_table_as_a_spreadsheet_saves_it(tmp_path, separator):
+    labels = {"a, 1.png": "永", "b.png": ",", "c.png": '"', "d.png": ";"}
+    table = StringIO()
+    csv.writer(table, delimiter=separator).writerows([("file", "label"), *labels.items()])
+    fill(tmp_path, dict.fromkeys(labels, PNG) | {"labels.csv": table.getvalue().encode("utf-8-sig")})
+    assert [sample.label for sample in read(tmp_path)[0]] == list(labels.values())
+
+
+@pytest.mark.parametrize("suffix", [".json", ".s", ".tdic", ".pot", ".gnt"])
+def test_an_empty_file_of_samples_is_an_error(tmp_path, suffix):
+    (path := tmp_path / f"a{suffix}").touch()
+    with pytest.raises(zihand.InputError, match="it is empty"):
+        list(zihand.read_samples(path))
 
 
 def test_a_table_overrules_names_and_serves_images_given_one_by_one(tmp_path):

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from zihand.errors import InputError
 from zihand.script.charsets import is_hanzi
 
-TABLE_NAME = "labels.tsv"
+TABLE_NAMES = "labels.tsv", "labels.csv"
 
 # What people and their systems add to a name for a second copy: 永_2, 永-2, 永 (2), 永（2）, 永 - Copy, 永 - 副本.
 COPY_MARK = r"(?:[ _-]+\d+| ?[(（]\d+[)）]|[ _-]*(?:copy|副本|複製|拷贝|拷貝))*"
@@ -65,15 +65,18 @@ def read_table(text: str, suffixes: tuple[str, ...]) -> dict[str, str]:
     """The label column of a `labels.tsv` by file name. Lines that name no such file are titles or headers."""
     table: dict[str, str] = {}
     for number, line in enumerate(text.splitlines(), 1):
-        cells = [_unquoted(cell.strip()) for cell in line.split("\t") if cell.strip()]
-        if name := next((cell for cell in cells if cell.lower().endswith(suffixes)), None):
-            cells.remove(name)
-            name = name.replace("\\", "/")
-            label = next((cell for cell in cells if parse_label(cell)), cells[0] if cells else "")
-            if table.setdefault(name, label) != label:
-                raise InputError(f"line {number} gives {name} a second label")
+        for separator in "\t,;":  # a spreadsheet saves with whichever its country uses
+            pattern = rf'\s*"(?:[^"]|"")+"\s*(?={separator}|$)|[^{separator}]+'
+            cells = [_unquoted(cell.strip()) for cell in re.findall(pattern, line) if cell.strip()]
+            name = next((cell for cell in cells if cell.lower().endswith(suffixes)), None)
+            if name and separator in line:
+                cells.remove(name)
+                label = next((cell for cell in cells if parse_label(cell)), cells[0] if cells else "")
+                if table.setdefault(name := name.replace("\\", "/"), label) != label:
+                    raise InputError(f"line {number} gives {name} a second label")
+                break
     if not any(map(parse_label, table.values())):
-        raise InputError("no line is a file name, a tab and a character")
+        raise InputError("no line is a file name, a tab or comma, and a character")
     return table
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -65,7 +66,11 @@ class Found(NamedTuple):
     def samples(self) -> Iterator[Sample]:
         """Its samples, taking each page of an image to be one character."""
         if reader := _reader(self.file):
-            yield from reader(self.file)
+            samples = reader(self.file)
+            if first := next(samples, None):
+                yield from chain([first], samples)
+            elif not self.file.read().strip():
+                raise InputError("it is empty")
         elif not images.is_report(data := self.file.read()):
             for page in images.read_pages(data):
                 yield Sample.from_image(self.label, images.as_character(page), str(self.file.path), self.writer)
@@ -96,8 +101,10 @@ def find(inputs: Iterable[Path], report: Report, damaged: Report, most_unpacked:
                         if found and found[0].path == given and not is_sample_file(found[0]):
                             raise InputError(_not_read(found[0]))
                         files |= {_key(file.path): file for file in found}
-                        tables |= {file.path: file for file in found if file.path.name.lower() == labels.TABLE_NAME}
-                if given.suffix.lower() in images.FORMATS and (table := File.on_disk(given).beside(labels.TABLE_NAME)):
+                        tables |= {file.path: file for file in found if file.path.name.lower() in labels.TABLE_NAMES}
+                if given.suffix.lower() in images.FORMATS and (
+                    table := File.on_disk(given).beside(*labels.TABLE_NAMES)
+                ):
                     tables[table.path] = table
         named = _image_labels(files, tables.values(), report, damaged)
         for key, file in files.items():
@@ -115,7 +122,7 @@ def is_sample_file(file: File) -> bool:
     # A shell's `*` takes in transcripts and a database's label and data files too, which are read with their partners.
     partner = file.suffix in (".dat", ".labels", ".txt") or file.path.name.lower() in (
         *hit.LABEL_FILES,
-        labels.TABLE_NAME,
+        *labels.TABLE_NAMES,
     )
     return bool(partner or _reader(file) or file.suffix in images.FORMATS)
 
