@@ -7,7 +7,8 @@ import numpy as np
 import torch
 
 from zihand.engines.cyclegan.domains import common_characters
-from zihand.engines.cyclegan.mapping import collapse, guided, mapped
+from zihand.engines.cyclegan.mapping import collapse, mapped, steadied
+from zihand.engines.cyclegan.retouching import Retoucher
 from zihand.engines.cyclegan.run import Saved
 from zihand.engines.cyclegan.source import Printed, Source, slant_of
 from zihand.engines.cyclegan.tracing import inked
@@ -51,11 +52,12 @@ class CycleGanEngine:
         else:
             square, extent = self._given(char, rng)
             given = as_bytes(square)
-            made, guides = guided(self._writer, given[None])
-            ink = inked(made[0], self._weight, None if guides is None else guides[0])
-            contours = trace(ink) or trace(
-                inked(given)
-            )  # one that the generator wipes out is better printed than missing
+            if isinstance(self._writer, Retoucher):
+                made, guide = steadied(self._writer, given)
+            else:
+                made, guide = mapped(self._writer, given[None])[0], None
+            # One that the generator wipes out is better printed than missing.
+            contours = trace(inked(made, self._weight, guide)) or trace(inked(given))
             glyph = Glyph(char, contours, ()).moved(*centred([one * (1, 1, 0) for one in contours], extent / FILL))
         return replace(wavered(glyph, rng) if variant and char not in UNBROKEN else glyph, variant=variant)
 

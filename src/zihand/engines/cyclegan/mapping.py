@@ -10,23 +10,34 @@ from zihand.neural.device import mixed_precision
 from zihand.numeric import Bitmap
 
 SAMENESS = 0.1  # the share of its inputs' variety below which a generator has collapsed
-
-
-def mapped(network: nn.Module, squares: Bitmap) -> Bitmap:
-    """What a generator makes of some squares."""
-    return guided(network, squares)[0]
+SHIFTS = (-2, -1), (-1, 1), (0, -2), (1, 0)  # pixels: every phase of a stride of 4, down and across
+USUAL_EDGE = 7.0  # sides of a square; a character with less edge than this is a simple one
 
 
 @torch.no_grad()
-def guided(network: nn.Module, squares: Bitmap) -> tuple[Bitmap, Bitmap | None]:
-    """The same; and where their strokes now run, if the generator can say."""
-    device = next(network.parameters()).device
+def mapped(network: nn.Module, squares: Bitmap) -> Bitmap:
+    """What a generator makes of some squares."""
+    with mixed_precision(device := next(network.parameters()).device):
+        return _squares_of(network(pictures_of(squares).to(device)))
+
+
+@torch.no_grad()
+def steadied(network: Retoucher, square: Bitmap) -> tuple[Bitmap, Bitmap]:
+    """A square retouched for a font, and where its strokes now run.
+
+    Strides leave a ripple on every edge, so it is the mean over shifts. A very simple character is changed less, as
+    the generator has met few, and would make them up to the usual amount of ink.
+    """
+    device, picture = next(network.parameters()).device, pictures_of(square[None])
+    edge = np.hypot(*np.gradient(square / 255)).sum() / len(square)
     with mixed_precision(device):
-        pictures = pictures_of(squares).to(device)
-        if not isinstance(network, Retoucher):
-            return _squares_of(network(pictures)), None
-        made, bent, _ = network.retouched(pictures)
-    return _squares_of(made), _squares_of(bent)
+        shifted = torch.cat([picture.roll(shift, (2, 3)) for shift in SHIFTS]).to(device)
+        results = network.retouched(shifted, min(1, edge / USUAL_EDGE))[:2]
+    made, bent = (
+        torch.stack([one.roll((-down, -across), (1, 2)) for one, (down, across) in zip(some, SHIFTS, strict=True)])
+        for some in results
+    )
+    return _squares_of(made.mean(0, True))[0], _squares_of(bent.mean(0, True))[0]
 
 
 def collapse(given: Bitmap, made: Bitmap) -> str | None:

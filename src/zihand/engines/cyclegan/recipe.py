@@ -35,7 +35,7 @@ class Recipe:
 
 RECIPES = {
     "paper": Recipe(),
-    # The paper's method, shrunk until its 32 experiments take under an hour on one core.
+    # The paper's method, shrunk until its 32 experiments take about an hour on one core.
     "small": Recipe("small", side=48, width=8, rate=1e-3, steps=3000, shortcut=2, averaging=0.1),
     "fast": Recipe(
         "fast",
@@ -44,10 +44,10 @@ RECIPES = {
         batch=4,
         rate=2e-3,
         cycle=0.5,
-        steps=3000,
+        steps=4000,
         fitted=True,
-        keep=1,
-        stiff=0.3,
+        keep=0.6,
+        stiff=0.15,
         jolt=0.03,
         averaging=0.25,
     ),

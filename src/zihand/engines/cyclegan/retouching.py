@@ -47,19 +47,19 @@ class Retoucher(nn.Module):
     def forward(self, picture: Tensor) -> Tensor:
         return self.retouched(picture).picture
 
-    def retouched(self, picture: Tensor) -> Retouched:
+    def retouched(self, picture: Tensor, strength: float = 1.0) -> Retouched:
         x = self.coarse(self.fine(picture + 1))
         for block in self.blocks:
             x = torch.cat([x, block(x)], 1) if self.is_dense else x + block(x) / 2
         x = self.gathered(x)
-        moves = BEND * self.moves(x).float()
+        moves = strength * BEND * self.moves(x).float()
         grid = functional.interpolate(moves, picture.shape[2:], mode="bilinear").permute(0, 2, 3, 1)
         bent = sampled(picture, grid + _places(picture))
         touch = self.touch(self.again(bent + 1) + functional.pixel_shuffle(self.up(x), 2))
         # Only near a stroke, or it would speckle the paper with notes for the other generator to read.
         near = functional.max_pool2d(functional.avg_pool2d(bent.detach() + 1, 2), 3, 1, 1).clamp(max=1)
         retouched = torch.tanh(CONTRAST * bent + functional.pixel_shuffle(touch * near, 2)) / math.tanh(CONTRAST)
-        return Retouched(retouched, bent, moves)
+        return Retouched(bent.lerp(retouched, strength), bent, moves)
 
 
 class Critic(nn.Module):

@@ -23,10 +23,11 @@ from zihand.script.forms import form_of, has_form
 
 # One writer's variation, at their most hurried. No stroke is dropped, turned round or taken out of turn.
 HURRIED = Variation(
-    whole=0.04, rise=0, tall=0, warp=0.02, part_shift=0.012, part_stretch=0.08, stroke_shift=0.01, stroke_stretch=0.1,
-    reverse=0, cut=0.015, swap=0, drop=0, joining=3, rounding=5, least_hurry=0.8,
+    whole=0.05, rise=0, tall=0, warp=0.02, part_shift=0.018, part_stretch=0.11, stroke_shift=0.01, stroke_stretch=0.1,
+    reverse=0, cut=0.015, swap=0, drop=0, joining=5, between_parts=0.3, rounding=2.5, shrinking=0.04, least_hurry=0.8,
 )  # fmt: skip
 JITTERS = "whole", "warp", "part_shift", "part_stretch", "stroke_shift", "stroke_stretch", "bend", "cut"
+SIMPLE = (3, 8), (0.35, 1)  # by its strokes, the freedom that a font's character gets: flaws show in simple ones
 TRIES = 5  # writings of a character, each tidier, until our MQDF reads one
 USUAL_INK = 4.0  # ems of line in a common character
 EM = 128  # pixels at which a font is drawn
@@ -72,7 +73,8 @@ class StrokeSource:
         if neatness is None:
             strokes = _strokes(char, manner, 1, rng)
         else:
-            for freedom in np.linspace(1 - neatness, (1 - neatness) / 3, TRIES):
+            most = (1 - neatness) * np.interp(len(form_of(char).medians), *SIMPLE)
+            for freedom in np.linspace(most, most / 3, TRIES):
                 strokes = _strokes(char, manner, freedom, rng)
                 if reading_margin(char, strokes)[0] < 0:
                     break

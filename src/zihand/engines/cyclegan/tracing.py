@@ -11,6 +11,7 @@ from zihand.numeric import Bitmap, Floats
 
 FINE = 192  # pixels across the picture when its edge is found
 BLUR = 0.4  # of the generator's pixels; more irons out their steps, and rounds corners
+EASING = 0.35  # of the pen: a further blur, which a broad brush's edge needs and can bear
 HAIRLINE = 0.45  # of the pen
 SPECK = 0.8  # a blot with less than this share of the pen's own dot is dropped
 PINHOLE = 0.15  # and a hole with less than this is filled
@@ -22,6 +23,8 @@ def inked(square: Bitmap, weight: float = 1.0, guide: Bitmap | None = None) -> F
     A `guide` shows where strokes must run: they get at least a hairline, and any blot apart from them is dropped.
     """
     values = _enlarged(square)
+    if (ink := values > 0).any():
+        values = cv2.GaussianBlur(values, (0, 0), EASING * pen_radius(ink))
     if guide is not None and (strokes := _enlarged(guide) > 0).any():
         radius = max(HAIRLINE * pen_radius(strokes), 1)
         pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(radius) + 1,) * 2)
