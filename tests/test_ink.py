@@ -8,7 +8,7 @@ from zihand.ink.clean import clean_ink
 from zihand.ink.curves import length, resample
 from zihand.ink.glyph import Glyph
 from zihand.ink.outline import trace
-from zihand.script.fit import EXTENT, fit_strokes
+from zihand.script.fitting import EXTENT, fit_strokes
 from zihand.script.reference import reference
 
 

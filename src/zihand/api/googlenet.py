@@ -10,6 +10,7 @@ from zihand.api.ranges import check_ranges
 from zihand.errors import InputError
 from zihand.files import PathName, write_atomically
 from zihand.formats.samples import Skipped
+from zihand.formats.text import naturally
 from zihand.neural import require_torch
 from zihand.progress import Progress, tracked
 from zihand.recognition.googlenet.dataset import dataset_of
@@ -66,7 +67,7 @@ def train_googlenet(
     labels, classes = np.unique(dataset.labels, return_inverse=True)
     if len(labels) < 2:
         raise nothing_usable("labelled samples of two or more characters", skipped)
-    writers = sorted(set(dataset.writers))
+    writers = sorted(set(dataset.writers), key=naturally)
     kept = int(TEST_SHARE * len(writers)) if test_writers is None else test_writers
     if kept >= len(writers):
         raise InputError(f"{kept} test writers leave none to train on: the data has {len(writers)}")

@@ -1,7 +1,6 @@
 """The files in a folder, a zip or a tar, seen in the same way."""
 
 import gzip
-import re
 import tarfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +13,7 @@ from typing import IO, Any, TypeVar
 from zipfile import BadZipFile, ZipFile
 
 from zihand.errors import InputError
-from zihand.formats.text import decode
+from zihand.formats.text import decode, naturally
 
 MOST_BYTES = 256 * 2**20  # for one file, unpacked; a writer's HIT-OR3C images are about 110 MB
 MEMBER = 4096  # bytes that a file in an archive counts for besides its own, as on a disk
@@ -115,9 +114,8 @@ def files_of(path: Path, open_archives: ExitStack, most_unpacked: int) -> list[F
     return list(files.values())
 
 
-def _in_order(path: PurePath) -> list[str]:
-    """Sorts page2 before page10, as people number them."""
-    return [re.sub("[0-9]+", lambda number: number[0].zfill(20), part) for part in path.parts]
+def _in_order(path: PurePath) -> list[tuple[str, str]]:
+    return list(map(naturally, path.parts))
 
 
 def _check_unpacked(sizes: Iterable[int], most: int) -> None:

@@ -1,5 +1,6 @@
 """Text as Chinese systems save it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +16,11 @@ def decode(data: bytes) -> str:
     if match is None:
         raise InputError("its text is not UTF-8, UTF-16, GB18030 or Big5")
     return str(match)
+
+
+def naturally(name: str) -> tuple[str, str]:
+    """A key that sorts page2 before page10, as people number them."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), name), name
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Train on each database and on all together, and test on each (Tables II and III, Figures 4 to 10)."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from zihand.errors import InputError
 from zihand.formats.samples import Report
+from zihand.formats.text import naturally
 from zihand.ink.sample import Sample
 from zihand.numeric import Ints
 from zihand.progress import Progress, tracked
@@ -82,7 +82,7 @@ def compare_samples(
 def _database(name: str, census: Census, test_writers: int | None) -> Database:
     """Split by writer: the last ones, in order of name, are for testing."""
     isolated = {writer for subset, writers in census.writers.items() if subset != "Document" for writer in writers}
-    writers = sorted(isolated, key=lambda writer: (re.sub(r"\d+", lambda number: number[0].zfill(20), writer), writer))
+    writers = sorted(isolated, key=naturally)
     kept = len(writers) - (test_writers or round(TEST_SHARE * len(writers)))
     kept = max(kept, 0) if len(writers) >= FEWEST_WRITERS else 0
     counts = {subset: len(census.writers[subset]) for subset in SUBSETS}

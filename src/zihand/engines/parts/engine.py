@@ -12,7 +12,7 @@ from zihand.engines.em_box import centred
 from zihand.engines.lettering import Lettering
 from zihand.engines.parts.composer import Composer
 from zihand.engines.parts.layout import Layout
-from zihand.engines.parts.lesson import Lesson, study
+from zihand.engines.parts.lesson import Lesson
 from zihand.engines.parts.sizing import Sizing
 from zihand.engines.parts.weight import broadest, weighted
 from zihand.errors import InputError
@@ -36,7 +36,7 @@ class Manner(NamedTuple):
 
 
 class PartsEngine:
-    """An `Engine` that needs labelled hanzi, and improves with each one.
+    """A `Drawer` that learns from labelled hanzi, and improves with each one.
 
     neatness: from 0, the writer's full cursive, to 1, a tidy version of their hand. weight: of the pen, as a factor.
     """
@@ -48,6 +48,9 @@ class PartsEngine:
         self._lock = threading.Lock()
 
     def study(self, sample: Sample) -> Lesson:
+        """What one sample teaches. It depends on nothing else, so it can be worked out on any thread and be kept."""
+        from zihand.engines.parts.studying import study  # slow to load, and not needed for lessons that were kept
+
         return study(sample)
 
     def learn(self, lesson: Lesson) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 
 from zihand.ink.curves import box
 from zihand.numeric import Floats, compiled
@@ -42,7 +42,8 @@ class Layout:
         contexts = np.concatenate([_contexts(character) for character in characters])
         bases = contexts[np.linspace(0, len(contexts) - 1, min(len(contexts), MOST_BASES)).astype(int)]
         self._bases = bases.T.copy()
-        system = NOISE * _kernel(bases, self._bases).astype(float) + 1e-3 * np.eye(len(bases))
+        system = np.multiply(NOISE, _kernel(bases, self._bases), dtype=float)
+        system[np.diag_indices(len(bases))] += 1e-3
         right = np.zeros((len(bases), rest.shape[1]))
         for start in range(0, len(contexts), MOST_BASES):
             rows = slice(start, start + MOST_BASES)
@@ -50,7 +51,7 @@ class Layout:
             kernel = _kernel(contexts[rows], self._bases) * root
             system += kernel.T @ kernel
             right += kernel.T @ (rest[rows] * root)
-        self._weights = solve(system, right, assume_a="pos").astype(np.float32)
+        self._weights = cho_solve(cho_factor(system.T, overwrite_a=True), right).astype(np.float32)
 
     @property
     def slant(self) -> Floats:

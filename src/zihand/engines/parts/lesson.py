@@ -2,19 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from zihand.errors import InputError
-from zihand.ink.clean import clean_ink, pen_track
 from zihand.ink.glyph import Glyph
-from zihand.ink.outline import trace
-from zihand.ink.sample import Sample
-from zihand.ink.skeleton import followed
-from zihand.recognition.margin import reading_margin
-from zihand.script.fit import EXTENT, Fit, fit_strokes, free_strokes, pen_path
-from zihand.script.forms import form_of, has_form
-
-OUTLINE_EXTENT = 200  # pixels across the ink when it is outlined: finer than a fit needs, to keep a brush's edge
+from zihand.script.fit import Fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,30 +13,3 @@ class Lesson:
     glyph: Glyph
     fit: Fit | None
     margin: float = 0.0  # by which our MQDF prefers another character to the fit
-
-
-def study(sample: Sample) -> Lesson:
-    """Outline a sample's ink and find its strokes."""
-    if sample.label is None:
-        raise InputError(
-            "nothing says which character it is: name it like 永.png or U+6C38.png, or list it in labels.tsv"
-        )
-    if len(sample.label) != 1:
-        raise InputError(f"its label {sample.label!r} is not one character")
-    contours, ink = trace(clean_ink(sample, OUTLINE_EXTENT)), clean_ink(sample, EXTENT)
-    if not contours:
-        raise InputError("it is blank")
-    if isinstance(sample.ink, tuple):  # the pen's path is known, in the writer's own order
-        track, pixel = pen_track(sample, EXTENT)
-        fit = fit_strokes(ink, form_of(sample.label), followed(track, pixel)) if has_form(sample.label) else None
-        return Lesson(Glyph(sample.label, contours, tuple(track)), fit, _margin(fit) if fit else 0)
-    if not has_form(sample.label):
-        return Lesson(Glyph(sample.label, contours, tuple(free_strokes(ink))), None)
-    fit = fit_strokes(ink, form_of(sample.label))
-    path = pen_path(fit.strokes, [(first, line) for first, _, line in fit.joins])
-    strokes = tuple((stroke - np.append(fit.shift, 0)) / fit.scale for stroke in path)
-    return Lesson(Glyph(sample.label, contours, strokes), fit, _margin(fit))
-
-
-def _margin(fit: Fit) -> float:
-    return max(reading_margin(fit.char, [*fit.strokes, *(line for _, _, line in fit.joins)])[0], -9)

@@ -13,7 +13,8 @@ from zihand.engines.cyclegan.recipe import BLOCKS
 from zihand.engines.cyclegan.source import Source
 from zihand.engines.cyclegan.tracing import FINE
 from zihand.engines.parts import PartsEngine
-from zihand.engines.parts.lesson import Lesson, study
+from zihand.engines.parts.lesson import Lesson
+from zihand.engines.parts.studying import study
 from zihand.errors import InputError
 from zihand.ink.square import as_bytes, cover_squared, strokes_squared
 from zihand.numeric import Bitmap
