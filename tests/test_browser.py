@@ -20,6 +20,7 @@ from zihand.formats import hand
 from zihand.script.charsets import Charset, characters
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+STOPPED = "The studio is not running"  # as the page rightly says, if a test ends while it is asking for something
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 expect.set_options(timeout=120_000)  # a first run compiles
 
@@ -40,7 +41,7 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         page, troubles = browser.new_context(viewport={"width": 1280, "height": 800}, locale="en").new_page(), []
-        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("pageerror", lambda error: STOPPED in error.message or troubles.append(error))
         page.on("request", lambda request: "://127.0.0.1:" in request.url or troubles.append(request.url))
         yield page
         browser.close()
