@@ -80,7 +80,8 @@ def train_googlenet(
             data, output, width=width, size=size, epochs=epochs, test_writers=test_writers, progress=progress
         )
     show.skipped(report.skipped)
-    typer.echo(f"Made {report.model}: {report.network}, from {report.samples:,} samples by {report.writers:,} writers.")
+    writers = show.counted(report.writers, "writer")
+    typer.echo(f"Made {report.model}: {report.network}, from {report.samples:,} samples by {writers}.")
     if report.test_writers:
         tested = show.counted(len(report.test_writers), "unseen writer")
         typer.echo(f"On {tested}: {_accuracies(report.top1, report.top5)}")

@@ -68,7 +68,7 @@ def train_recognizer(
     with show.errors_in_one_line(), show.progress_bar() as progress:
         report = zihand.train_recognizer(data, output, offline=offline, progress=progress)
     show.skipped(report.skipped)
-    sizes = f"{report.classes:,} classes, {report.samples:,} samples, {report.writers:,} writers"
+    sizes = f"{report.classes:,} classes, {report.samples:,} samples, {show.counted(report.writers, 'writer')}"
     typer.echo(
         f"Made {report.model} ({report.view}): {sizes}. Use it with: zihand recognize FILE --model {report.model}"
     )

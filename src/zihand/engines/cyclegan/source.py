@@ -30,6 +30,7 @@ JITTERS = "whole", "warp", "part_shift", "part_stretch", "stroke_shift", "stroke
 SIMPLE = (3, 8), (0.35, 1)  # by its strokes, the freedom that a font's character gets: flaws show in simple ones
 TRIES = 5  # writings of a character, each tidier, until our MQDF reads one
 USUAL_INK = 4.0  # ems of line in a common character
+MOST_INK = 0.16  # ems² of a character's radius times its length of line; more would be a blot
 EM = 128  # pixels at which a font is drawn
 CORE = 0.7  # the share of the pen that a font's thinnest strokes keep when it is made lighter
 
@@ -100,8 +101,8 @@ class FontSource:
     def written(
         self, char: str, side: int, manner: Manner, rng: np.random.Generator, neatness: float | None = None
     ) -> Printed:
-        depth, from_skeleton, extent = self._depths(char)
-        pen = max(manner.pen * EM, 1)
+        depth, from_skeleton, extent, line = self._depths(char)
+        pen = max(min(manner.pen, MOST_INK / line) * EM, 0.8)
         cover = np.clip(np.maximum(depth + pen, CORE * pen - from_skeleton) + 0.5, 0, 1)
         linear = slant_of(manner).T + (1 - (neatness or 0)) * HURRIED.whole * rng.standard_normal((2, 2))
         shift = EM - linear @ np.array(cover.shape[::-1]) / 2
@@ -111,14 +112,18 @@ class FontSource:
     def _cover(self, char: str) -> Floats:
         return np.pad(self._font.picture(char, EM), EM // 8) / np.float32(255)
 
-    def _depths_of(self, char: str) -> tuple[Floats, Floats, float]:
-        """How far each pixel lies within the ink, less the font's own pen; how far from its skeleton; its extent."""
+    def _depths_of(self, char: str) -> tuple[Floats, Floats, float, float]:
+        """How far each pixel lies within the ink, less the font's own pen, and from its skeleton.
+
+        Then its extent and its length of line, in ems.
+        """
         cover = self._cover(char)
         ink = cover > 0.5
         depth = np.where(ink, distance_transform_edt(ink) - 1, 1 - distance_transform_edt(~ink)) + cover - 0.5
-        from_skeleton = cv2.GaussianBlur(distance_transform_edt(~skeletonize(ink)), (0, 0), 0.7)
+        from_skeleton = cv2.GaussianBlur(distance_transform_edt(~(skeleton := skeletonize(ink))), (0, 0), 0.7)
         extent = max(cv2.boundingRect(ink.view(np.uint8))[2:]) / EM
-        return (depth - pen_radius(ink)).astype(np.float32), from_skeleton.astype(np.float32), extent
+        line = (skeleton.sum() + 1) / EM
+        return (depth - pen_radius(ink)).astype(np.float32), from_skeleton.astype(np.float32), extent, line
 
 
 def source_of(font: Path | None) -> Source:
@@ -136,8 +141,8 @@ def _strokes(char: str, manner: Manner, freedom: float, rng: np.random.Generator
     points *= 1 + manner.pinch * 4 * (points**2).sum(1, keepdims=True)
     points = points @ slant_of(manner)
     points /= box(points)[1].max()
-    ink = np.clip(sum(map(length, character.medians)) / USUAL_INK, 0.5, 2)
-    pen = manner.pen * ink**-manner.sparing / _extent(char)
+    line = sum(map(length, character.medians))
+    pen = min(manner.pen * np.clip(line / USUAL_INK, 0.5, 2) ** -manner.sparing, MOST_INK / line) / _extent(char)
     return runs_of(np.column_stack([points, np.full(len(points), pen)]), trace.strokes)
 
 
