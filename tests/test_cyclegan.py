@@ -19,6 +19,7 @@ from zihand.engines.cyclegan import run as runs
 from zihand.engines.cyclegan import training
 from zihand.engines.cyclegan.domains import manner_of
 from zihand.engines.cyclegan.lanting import prepared
+from zihand.engines.cyclegan.manner import Manner
 from zihand.engines.cyclegan.recipe import RECIPES
 from zihand.engines.cyclegan.source import StrokeSource
 from zihand.engines.cyclegan.step import CycleGan
@@ -212,3 +213,8 @@ def test_a_broken_stroke_is_joined_and_a_stray_blot_dropped():
     made = guide.copy()
     made[:, 30:35], made[5:12, 5:12] = 0, 255
     assert (len(trace(inked(made))), len(trace(inked(made, guide=guide)))) == (3, 1)
+
+
+def test_a_broad_pen_is_lightened_in_a_dense_character():
+    square = StrokeSource().written("齉", 64, Manner(pen=0.06), np.random.default_rng(0), 0).square
+    assert (square > 0.5).mean() < 0.4

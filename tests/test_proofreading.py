@@ -8,13 +8,14 @@ from inks import drawn, filled, printed
 
 import zihand
 from zihand import Sample
-from zihand.engines.parts import PartsEngine
+from zihand.engines.parts import PartsEngine, composer
 from zihand.engines.parts.compose import Draft
 from zihand.engines.parts.library import Piece
 from zihand.engines.parts.mend import mended
-from zihand.engines.parts.proofread import Standard, faults_of
+from zihand.engines.parts.proofread import ASTRAY, Standard, faults_of
 from zihand.ink.curves import length, spaced
 from zihand.ink.glyph import Way
+from zihand.recognition.margin import reading_margin
 from zihand.script.charsets import Charset, characters
 from zihand.script.contacts import meetings
 from zihand.script.forms import form_of, has_form
@@ -28,7 +29,7 @@ def draft(char, like=None):
 
 
 def faults(one):
-    return {fault.name for fault in faults_of(one, Standard(0, 0, False))}
+    return {fault.name for fault in faults_of(one, Standard(0, ASTRAY, False))[0]}
 
 
 def test_look_alikes_are_each_read_as_themselves(taught):
@@ -117,3 +118,15 @@ def test_names_and_all_of_big5_have_forms():
     assert "王" in reader.recognize(left, 3).candidates
     assert reader.recognize(Sample.from_image(None, drawn(right))).candidates[0] == "月"
     assert np.concatenate(left)[:, 0].mean() < np.concatenate(right)[:, 0].mean() - 0.25
+
+
+def test_the_commonest_characters_try_other_parts_until_they_read_clearly(taught, monkeypatch):
+    engine, chars = taught(), "总听林说会能过都没还样现把道想看"
+
+    def unclearness():
+        margins = (reading_margin(char, engine.draw(char).strokes)[0] for char in chars)
+        return sum(max(margin - composer.CLEAR, 0) for margin in margins)
+
+    choosy = unclearness()
+    monkeypatch.setattr(composer, "CLARITY", 0)
+    assert choosy < unclearness()

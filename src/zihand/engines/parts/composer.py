@@ -1,6 +1,7 @@
 """Compose a character, proofread it, and compose it another way until it passes."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from zihand.engines.parts.joins import Joins
 from zihand.engines.parts.layout import Layout
 from zihand.engines.parts.library import Library, Piece
 from zihand.engines.parts.mend import mended
-from zihand.engines.parts.proofread import Fault, Standard, faults_of, strays
+from zihand.engines.parts.proofread import ASTRAY, Fault, Standard, faults_of, strays
 from zihand.ink.glyph import Proof, Source, Way
 from zihand.numeric import Floats
 from zihand.script.charsets import Charset, characters, is_traditional
@@ -25,8 +26,21 @@ CLEAREST = -3.0  # the best margin that is ever asked for
 SIMPLE, FREQUENT = ((4, 8), (0.65, 0)), ((-4, -3.4), (0, 0.4))  # the care, by strokes and by log10 frequency
 UNREAD = 0.6  # and for a character that the MQDF cannot proofread
 FOREIGN = 0.9  # and for one of the other script, whose dense parts the writer has not written
+COMMON = 4e-4  # the frequency from which a character is seen so often that passing is not enough
+CLEAR, CLARITY = -4.0, 0.08  # the margin that such a one tries other pieces for; and the faults that a unit short costs
 RETRIES = 3  # with other pieces
 COSTS = {Way.WRITTEN_PARTS: 0.0, Way.OTHER_PARTS: 0.1, Way.TIDIED: 0.45, Way.PLAIN: 0.9}  # in faults; less with care
+
+
+class Attempt(NamedTuple):
+    way: Way
+    draft: Draft
+    faults: list[Fault]
+    margin: float
+
+    @property
+    def doubt(self) -> float:
+        return sum(fault.weight for fault in self.faults)
 
 
 class Composer:
@@ -39,22 +53,28 @@ class Composer:
 
     def write(self, character: Character, rng: np.random.Generator) -> tuple[list[Floats], Proof]:
         """The pen path, as (x, y, radius) rows with radii in the writer's pens, and how it came about."""
-        tried, reluctance = [], (1 - self._care(character)) ** 2
-        for way, draft, faults in self._attempts(character, rng):
-            tried.append((sum(fault.weight for fault in faults), way, draft, faults))
-            if not faults:
+        reluctance, clarity = (1 - self._care(character)) ** 2, CLARITY * _is_common(character)
+
+        def cost(attempt: Attempt) -> float:
+            return attempt.doubt + reluctance * COSTS[attempt.way] + clarity * max(attempt.margin - CLEAR, 0)
+
+        tried = []
+        for attempt in self._attempts(character, rng):
+            tried.append(attempt)
+            passed = [one for one in tried if not one.faults]
+            if passed and (not clarity or passed[-1].margin < CLEAR or len(tried) > RETRIES):
                 break
-        doubt, way, draft, faults = min(tried, key=lambda attempt: attempt[0] + reluctance * COSTS[attempt[1]])
+        way, draft, faults, _ = best = min(tried, key=cost)
         pieces = [] if way == Way.PLAIN else draft.pieces
         sources = tuple(_source(character, piece) for piece in pieces)
-        doubt += max((piece.cost for piece in pieces), default=0) / 8
+        doubt = best.doubt + max((piece.cost for piece in pieces), default=0) / 8
         return _path(draft), Proof(way, doubt, tuple(dict.fromkeys(fault.name for fault in faults)), sources)
 
     def alternatives(self, character: Character, rng: np.random.Generator) -> Iterator[list[Floats]]:
         """The pen path of every attempt, whether it passes or not."""
-        return (_path(draft) for _, draft, _ in self._attempts(character, rng))
+        return (_path(attempt.draft) for attempt in self._attempts(character, rng))
 
-    def _attempts(self, character: Character, rng: np.random.Generator) -> Iterator[tuple[Way, Draft, list[Fault]]]:
+    def _attempts(self, character: Character, rng: np.random.Generator) -> Iterator[Attempt]:
         neatness = self._neatness + (1 - self._neatness) * self._care(character)
 
         def between(ends: tuple[float, float]) -> float:
@@ -64,11 +84,12 @@ class Composer:
             own[int(between(ends) * (len(own) - 1))]
             for own, ends in ((self._margins, READ_AS_WELL), (self._strays, STRAY_AS_FAR))
         )
+        stray = ASTRAY / 2 if _is_common(character) else max(ASTRAY, stray)
         standard = Standard(max(margin, 0) + neatness * CLEAREST, stray, neatness > 0.5)
 
-        def judged(way: Way, draft: Draft, joining: float = 0) -> tuple[Way, Draft, list[Fault]]:
+        def judged(way: Way, draft: Draft, joining: float = 0) -> Attempt:
             draft = self._joins.added(mended(draft), joining, rng) if joining else mended(draft)
-            return way, draft, faults_of(draft, standard)
+            return Attempt(way, draft, *faults_of(draft, standard))
 
         expected = self._layout.expect(character, between(BOLDNESS))
         first = pieces = self._library.cover(character, expected, rng)
@@ -76,7 +97,7 @@ class Composer:
         for retry in range(1 + RETRIES):
             draft = compose(character, expected, pieces, between(PULL), 1 - neatness, rng)
             yield (attempt := judged(Way.OTHER_PARTS if retry else Way.WRITTEN_PARTS, draft, (1 - neatness) ** 2))
-            blamed = {int(draft.piece_of[fault.stroke]) for fault in attempt[2] if fault.stroke is not None}
+            blamed = {int(draft.piece_of[fault.stroke]) for fault in attempt.faults if fault.stroke is not None}
             banned += [pieces[one] for one in blamed] or [max(pieces, key=lambda one: one.cost * len(one.strokes))]
             if retry < RETRIES:
                 pieces = self._library.cover(character, expected, rng, banned)
@@ -93,6 +114,10 @@ class Composer:
             return UNREAD
         simple = np.interp(len(character.medians), *SIMPLE)
         return float(max(simple, np.interp(np.log10(reference().frequency(character.char) + 1e-9), *FREQUENT)))
+
+
+def _is_common(character: Character) -> bool:
+    return character.char in reference() and reference().frequency(character.char) > COMMON
 
 
 def _path(draft: Draft) -> list[Floats]:

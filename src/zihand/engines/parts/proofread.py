@@ -43,18 +43,19 @@ class Standard(NamedTuple):
     strict: bool
 
 
-def faults_of(draft: Draft, standard: Standard) -> list[Fault]:
+def faults_of(draft: Draft, standard: Standard) -> tuple[list[Fault], float]:
+    """And the margin by which the MQDF prefers another character."""
     allowed, stray, strict = standard
     simple = len(draft.strokes) <= SIMPLE
     faults = [*_lost(draft, strict or simple), *_crossings(draft, strict or simple)]
-    longest = ASTRAY / 2 if simple or strict else max(ASTRAY, stray)
+    longest = ASTRAY / 2 if simple or strict else stray
     faults += [Fault("it has a stray stroke", stroke) for stroke, ink in strays(draft.joins).items() if ink > longest]
     if simple:
         faults += _proportions(draft)
     margin, rival = reading_margin(draft.character.char, [*draft.strokes, *(line for _, _, line in draft.joins)])
     if (excess := margin - (min(allowed, 0) if simple else allowed)) > 0:
         faults.append(Fault(f"it reads as {rival}", None, 0.3 + excess / 4))
-    return faults
+    return faults, margin
 
 
 def strays(joins: Iterable[tuple[int, int, Floats]]) -> dict[int, float]:
