@@ -20,18 +20,22 @@ from zihand.formats import hand
 from zihand.script.charsets import Charset, characters
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-STOPPED = "The studio is not running"  # as the page rightly says, if a test ends while it is asking for something
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 expect.set_options(timeout=120_000)  # a first run compiles
 
 
 @contextmanager
-def studio(path):
+def studio(page, path):
+    """The page must have no error while the server runs. Once that is killed, it rightly has."""
     command = [sys.executable, "-m", "zihand", "studio", path, "--port", "0", "--no-browser"]
     environment = os.environ | {"TMPDIR": str(path.parent)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=environment) as server:
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
         try:
             yield re.search(r"http://\S+", server.stdout.readline())[0]
+            page.evaluate("0")  # a round trip, which brings in any error still on its way
+            assert errors == []
         finally:
             server.kill()
 
@@ -41,7 +45,6 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         page, troubles = browser.new_context(viewport={"width": 1280, "height": 800}, locale="en").new_page(), []
-        page.on("pageerror", lambda error: STOPPED in error.message or troubles.append(error))
         page.on("request", lambda request: "://127.0.0.1:" in request.url or troubles.append(request.url))
         yield page
         browser.close()
@@ -68,7 +71,7 @@ def draw(page, canvas, char):
 
 
 def test_from_photos_to_a_downloaded_font(page, tmp_path):
-    with studio(tmp_path / "me.hand") as url:
+    with studio(page, tmp_path / "me.hand") as url:
         page.goto(url)
         with page.expect_download() as sheet:
             page.get_by_role("button", name="Get the sheet").click()
@@ -123,7 +126,7 @@ def test_from_drawn_strokes_to_a_changed_preview_that_outlives_the_server(page, 
     def outline(char):
         return page.locator(f"#preview [aria-label={char}] path").first
 
-    with studio(tmp_path / "me.hand") as url:
+    with studio(page, tmp_path / "me.hand") as url:
         page.goto(url + "#write")
         second = page.context.new_page()
         second.goto(url + "#check")
@@ -166,7 +169,7 @@ def test_from_drawn_strokes_to_a_changed_preview_that_outlives_the_server(page, 
 
 
 def test_a_stylus_gives_pressure_and_a_palm_gives_nothing(page, tmp_path):
-    with studio(tmp_path / "me.hand") as url:
+    with studio(page, tmp_path / "me.hand") as url:
         page.goto(url + "#write")
         page.locator("#prompt").fill("一")
         box, device = page.locator("#pad").bounding_box(), page.context.new_cdp_session(page)

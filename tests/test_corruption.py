@@ -57,7 +57,7 @@ def check(victims, use, rounds=ROUNDS):
         tracemalloc.start()
         try:
             use()
-        except zihand.ZihandError as error:
+        except zihand.InputError as error:
             refused += 1
             assert any(path.name in str(error) for path in victims) and "\n" not in str(error), error
         finally:
@@ -66,17 +66,18 @@ def check(victims, use, rounds=ROUNDS):
         assert time.monotonic() - start < MOST_SECONDS and peak < MOST_BYTES, f"round {number}"
         victim.write_bytes(data)
     assert refused
+    return refused
 
 
-def check_samples(path, *others):
-    check([path, *others], lambda: list(zihand.read_samples(path)))
+def check_samples(path, *others, rounds=ROUNDS):
+    return check([path, *others], lambda: list(zihand.read_samples(path)), rounds)
 
 
 @pytest.mark.parametrize("name", FORMATS | OTHERS)
 def test_databases(tmp_path, name):
     for file, data in (files := (FORMATS | OTHERS)[name]).items():
         (tmp_path / file).write_bytes(data)
-    check_samples(*(tmp_path / file for file in files))
+    assert check_samples(*(tmp_path / file for file in files), rounds=max(ROUNDS, 150)) > 30
 
 
 @pytest.mark.parametrize("suffix", sorted(images.FORMATS.keys() - {".jpeg", ".tiff", ".heif"}))

@@ -3,7 +3,6 @@ import io
 import struct
 import zipfile
 import zlib
-from io import StringIO
 
 import numpy as np
 import pytest
@@ -70,7 +69,7 @@ def test_a_label_table_in_any_encoding(tmp_path, encoding):
 @pytest.mark.parametrize("separator", ",;")
 def test_a_label_table_as_a_spreadsheet_saves_it(tmp_path, separator):
     labels = {"a, 1.png": "永", "b.png": ",", "c.png": '"', "d.png": ";"}
-    table = StringIO()
+    table = io.StringIO()
     csv.writer(table, delimiter=separator).writerows([("file", "label"), *labels.items()])
     fill(tmp_path, dict.fromkeys(labels, PNG) | {"labels.csv": table.getvalue().encode("utf-8-sig")})
     assert [sample.label for sample in read(tmp_path)[0]] == list(labels.values())
