@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -68,7 +67,8 @@ class Found(NamedTuple):
         if reader := _reader(self.file):
             samples = reader(self.file)
             if first := next(samples, None):
-                yield from chain([first], samples)
+                yield first
+                yield from samples
             elif not self.file.read().strip():
                 raise InputError("it is empty")
         elif not images.is_report(data := self.file.read()):

@@ -51,9 +51,7 @@ class Mqdf:
         """For each point, the likeliest classes and their log likelihoods, best first."""
         among, nearest = among or self._all, _distances(points, self.centres).argsort(1)
         candidates = _shortlist(points, nearest, *among, min(max(top, SHORTLIST), len(among.classes)))
-        scores = self.score(points, candidates)
-        best = np.arange(len(points))[:, None], (-scores).argsort(1, kind="stable")[:, :top]
-        return candidates[best], scores[best]
+        return best_of(candidates, self.score(points, candidates), top)
 
     def among(self, allowed: Mask) -> Choice:
         """Some of the classes, ready for `rank`."""
@@ -80,6 +78,12 @@ class Mqdf:
     def score(self, points: Floats, classes: Ints) -> Floats:
         """The log likelihood, but for a constant, of each point under each of its row of classes."""
         return _score(points, classes, self.means, self.axes, self.variances, self.minor)
+
+
+def best_of(classes: Ints, scores: Floats, top: int) -> tuple[Ints, Floats]:
+    """The highest scores of each row and their classes, best first."""
+    best = np.arange(len(classes))[:, None], (-scores).argsort(1, kind="stable")[:, :top]
+    return classes[best], scores[best]
 
 
 def train_mqdf(classes: Sequence[Floats], ridge: float, dimensions: int = DIMENSIONS, axes: int = AXES) -> Mqdf:

@@ -20,7 +20,7 @@ from zihand.parallel import batched, parallel_map
 from zihand.recognition import ocr
 from zihand.recognition.features import IMAGE
 from zihand.recognition.model import Model
-from zihand.recognition.mqdf import SHORTLIST
+from zihand.recognition.mqdf import SHORTLIST, best_of
 from zihand.recognition.shipped import BESIDE_OCR, FREQUENCY, OCR, OCR_CANDIDATES, SHIPPED, log_frequencies, shipped
 from zihand.recognition.views import View, own_view
 from zihand.script.charsets import Charset, characters
@@ -99,8 +99,7 @@ class Recognizer:
             yield Recognition(sample, *answer)
 
     def _best(self, classes: Ints, chances: Floats, top: int) -> list[tuple[tuple[str, ...], tuple[float, ...]]]:
-        order = np.arange(len(classes))[:, None], (-chances).argsort(1, kind="stable")[:, :top]
-        rows = classes[order].tolist(), chances[order].tolist()
+        rows = (array.tolist() for array in best_of(classes, chances, top))
         return [(tuple(self.labels[c] for c in best), tuple(scores)) for best, scores in zip(*rows, strict=True)]
 
     def _second_opinion(self, sample: Sample, model: Model, point: Floats, classes: Ints) -> tuple[Ints, Floats]:

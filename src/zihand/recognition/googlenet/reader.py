@@ -19,8 +19,10 @@ class GoogLeNetReader:
             notes = json.loads(self._session.get_modelmeta().custom_metadata_map[KEY])
             is_newer = notes["version"] > VERSION
             self.labels, self.side, width = tuple(map(str, notes["labels"])), int(notes["side"]), notes["width"]
-            trial = self.read(np.zeros((2, *[min(self.side, LARGEST)] * 2), np.float32))
-            if self.side > LARGEST or trial[0].shape != (2, len(self.labels)) or trial[1].ndim != 4:
+            if self.side > LARGEST:
+                raise ValueError("no network is so large")
+            scores, style = self.read(np.zeros((2, self.side, self.side), np.float32))
+            if scores.shape != (2, len(self.labels)) or style.ndim != 4:
                 raise ValueError("its notes do not describe it")
         except Exception as error:  # ONNX Runtime's errors have no other base
             raise InputError("it is not a network from `zihand train googlenet`, or is damaged") from error
