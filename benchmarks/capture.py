@@ -58,7 +58,7 @@ def sheets(args: argparse.Namespace, folder: Path) -> None:
         chars, pen = sheet.pages[seed % 2], str(rng.choice(list(paper.PENS)))
         kinds = rng.permutation(["skipped", "crossed out", "other", "over"] * 2 + ["good"] * (len(chars) - 8))
         for index, (char, kind) in enumerate(zip(chars, kinds, strict=True)):
-            image = images[rng.choice([other for other in chars if other != char]) if kind == "other" else char]
+            image = images[str(rng.choice([other for other in chars if other != char])) if kind == "other" else char]
             image = paper.crossed_out(image, rng) if kind == "crossed out" else image
             shift = rng.choice([-3.5, 3.5]) * np.eye(2)[rng.integers(2)] if kind == "over" else rng.normal(0, 0.4, 2)
             if kind != "skipped":
@@ -66,7 +66,7 @@ def sheets(args: argparse.Namespace, folder: Path) -> None:
         if rng.random() < 0.3:
             paper.lose_corner(page, origin, int(rng.integers(4)))
         shot = faults(rng)
-        (folder / "photo.jpg").write_bytes(photograph(paper.shrunk(page, rng.choice([1, 0.94])), rng, shot))
+        (folder / "photo.jpg").write_bytes(photograph(paper.shrunk(page, float(rng.choice([1, 0.94]))), rng, shot))
         counts = Counter(kinds.tolist())
         for sample in collected(folder / "photo.jpg")[0]:
             row, cell = (int(place.split()[1]) - 1 for place in sample.source.split(", ")[-2:])

@@ -12,7 +12,9 @@ from zihand.script.symbols import symbols
 
 
 def same(one, other):
-    return len(one.contours) == len(other.contours) and all(map(np.array_equal, one.contours, other.contours))
+    return len(one.contours) == len(other.contours) and all(
+        map(np.array_equal, one.contours, other.contours, strict=True)
+    )
 
 
 def writer(lean, width):
@@ -87,9 +89,9 @@ def test_the_pen_path_of_a_written_character_lies_on_its_outline(taught, lessons
 def test_glyphs_depend_on_the_seed_and_variant_but_not_on_any_order(taught, lessons):
     chars, first, backward = "湘赢a。", taught(), taught(lessons[::-1])
     glyphs = [first.draw(char) for char in chars]
-    assert all(map(same, glyphs[::-1], [backward.draw(char) for char in chars[::-1]]))
+    assert all(map(same, glyphs[::-1], [backward.draw(char) for char in chars[::-1]], strict=True))
     for other in ([taught(seed=-7).draw(char) for char in chars], [first.draw(char, 1) for char in chars]):
-        assert not all(map(same, glyphs[:2], other[:2]))
+        assert not all(map(same, glyphs[:2], other[:2], strict=True))
 
 
 def test_each_new_sample_takes_effect_at_once(taught, lessons):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -14,18 +14,16 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Bitmap = NDArray[np.uint8]
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 
 _njit = partial(numba.njit, cache=True, error_model="numpy", no_cfunc_wrapper=True)
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a long loop with Numba. It is cached on disk, and frees the GIL so that threads use every core."""
     return cast(Function, _njit(function, nogil=True))
 
 
-def compiled_loosely(function: Function) -> Function:
+def compiled_loosely[Function: Callable[..., Any]](function: Function) -> Function:
     """Likewise, but free to reorder its arithmetic, which makes long sums several times as quick.
 
     Its last digits then differ between the run that compiles a caller and later ones, so it must not shape a glyph.
@@ -33,7 +31,7 @@ def compiled_loosely(function: Function) -> Function:
     return cast(Function, _njit(function, nogil=True, fastmath=True))
 
 
-def compiled_brief(function: Function) -> Function:
+def compiled_brief[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a loop of microseconds. It keeps the GIL, as winning it back would take longer than the work."""
     return cast(Function, _njit(function))
 

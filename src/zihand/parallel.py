@@ -7,16 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, wraps
 from itertools import islice
-from typing import ParamSpec, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Arguments = ParamSpec("Arguments")
 
 MOST_THREADS = 4  # beyond this they only queue for the GIL
 
 
-def once(load: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def once[**Arguments, Result](load: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """`functools.cache`, but threads that ask together wait for one load and do not each start their own."""
     cached: Callable[..., Result] = cache(load)
     lock = threading.Lock()
@@ -29,14 +24,16 @@ def once(load: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     return loaded
 
 
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+def batched[Item](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     """The items, `size` at a time."""
     source = iter(items)
     while batch := list(islice(source, size)):
         yield batch
 
 
-def parallel_map(function: Callable[[Item], Result], items: Iterable[Item], at_once: int = 8) -> Iterator[Result]:
+def parallel_map[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item], at_once: int = 8
+) -> Iterator[Result]:
     """`map` across threads, in order, handing over `at_once` items at a time.
 
     It runs only a little ahead, so memory stays flat and stopping is quick.

@@ -1,15 +1,12 @@
 """How long jobs report. A callback that raises cancels the job, and nothing is written."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 Progress = Callable[[str, int, int | None], None]
 """Called with the stage's name, the steps done, and the steps in all if that is known."""
 
-Item = TypeVar("Item")
 
-
-def tracked(items: Iterable[Item], stage: str, total: int | None, progress: Progress | None) -> Iterator[Item]:
+def tracked[Item](items: Iterable[Item], stage: str, total: int | None, progress: Progress | None) -> Iterator[Item]:
     """The items, with a report before the first and after each."""
     if progress:
         progress(stage, 0, total)

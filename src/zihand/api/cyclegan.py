@@ -54,7 +54,7 @@ class Options(NamedTuple):
     steps: int | None = None
     seed: int | None = None
 
-    def checked(self) -> "Options":
+    def checked(self) -> Options:
         check_choice("recipe", self.recipe, RECIPES)
         check_choice("generator", self.generator, BLOCKS)
         check_ranges(blocks=self.blocks, minutes=self.minutes, steps=self.steps)
@@ -62,7 +62,7 @@ class Options(NamedTuple):
             raise OutputError("give minutes or steps, not both")
         return self
 
-    def completed(self) -> "Options":
+    def completed(self) -> Options:
         generator = self.generator or "densenet"
         recipe, blocks = self.recipe or "fast", self.blocks or BLOCKS[generator]
         return self._replace(recipe=recipe, generator=generator, blocks=blocks, seed=self.seed or 0)

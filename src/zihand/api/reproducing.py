@@ -33,7 +33,7 @@ class Reproduction:
 
     page: Path
     network: str
-    scores: tuple["Score", ...]
+    scores: tuple[Score, ...]
     skipped: tuple[Skipped, ...]
 
 

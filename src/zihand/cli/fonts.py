@@ -74,7 +74,7 @@ def font(
     _summarise(report, further)
 
 
-def _summarise(report: "zihand.FontReport", included: str) -> None:
+def _summarise(report: zihand.FontReport, included: str) -> None:
     """What was skipped, what was made, how to install it and how to improve it."""
     show.skipped(report.skipped, report.advice)
     show.doubtful(report.doubtful, report.picture)

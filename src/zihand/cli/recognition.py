@@ -31,7 +31,7 @@ def recognize(
     ranks: list[int] = []
     read = 0
 
-    def report(problem: "zihand.Skipped") -> None:
+    def report(problem: zihand.Skipped) -> None:
         problems.append(problem)
         show.warn(f"error: {problem}")
 

@@ -65,7 +65,7 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
-def skipped(inputs: Sequence["Skipped"], advice: Sequence[str] = ()) -> None:
+def skipped(inputs: Sequence[Skipped], advice: Sequence[str] = ()) -> None:
     for one in inputs[:MOST_LISTED]:
         warn(f"skipped {one}")
     if len(inputs) > MOST_LISTED:
@@ -74,7 +74,7 @@ def skipped(inputs: Sequence["Skipped"], advice: Sequence[str] = ()) -> None:
         warn(line)
 
 
-def doubtful(samples: Sequence["Doubtful"], picture: Path | None) -> None:
+def doubtful(samples: Sequence[Doubtful], picture: Path | None) -> None:
     for number, one in enumerate(samples[:MOST_DOUBTFUL], 1):
         warn(f"set aside {number}. {one.label} ({one.source}): {one.cause}")
     if samples:

@@ -65,7 +65,7 @@ class Lettering:
             scale = (plain[axis] + 2 * self._pen) / (size[axis] + 2 * points[:, 2].mean())
             if glyph.char not in UNBROKEN:
                 scale = float(np.clip(self._cell, scale * (1 - OWN_SIZE), scale * (1 + OWN_SIZE)))
-            scale = min(scale, 1 / box(np.concatenate(glyph.contours))[1].max())
+            scale = min(scale, 1 / float(box(np.concatenate(glyph.contours))[1].max()))
             if glyph.char.isalnum():  # rest on the baseline; those with tails hang from their tops instead
                 place[1] += (plain[1] - size[1] * scale) / 2 * (-1 if glyph.char in "gjpqy" else 1)
         glyph = glyph.moved(scale, place - centre * scale)

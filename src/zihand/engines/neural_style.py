@@ -38,7 +38,7 @@ class Vgg:
             self._layers[f"relu{block}_{number}"] = kernel, bias
 
     @classmethod
-    def from_hub(cls, name: str) -> "Vgg":
+    def from_hub(cls, name: str) -> Vgg:
         from huggingface_hub import hf_hub_download
 
         try:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
 from pathlib import Path, PurePath
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from zihand.errors import InputError
@@ -21,8 +21,6 @@ UTF8_FLAG = 0x800
 SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 TARS = (".tar", ".tar.gz", ".tgz")
 
-Content = TypeVar("Content")
-
 
 @dataclass(frozen=True)
 class File:
@@ -30,10 +28,10 @@ class File:
 
     path: PurePath
     open: Callable[[], IO[Any] | None]
-    archive: dict[PurePath, "File"] | None = field(default=None, repr=False)
+    archive: dict[PurePath, File] | None = field(default=None, repr=False)
 
     @classmethod
-    def on_disk(cls, path: Path) -> "File":
+    def on_disk(cls, path: Path) -> File:
         return cls(path, partial(path.open, "rb"))
 
     @property
@@ -64,7 +62,7 @@ class File:
             raise InputError(f"it is larger than {MOST_BYTES // 2**20} MB")
         return data
 
-    def beside(self, *names: str) -> "File | None":
+    def beside(self, *names: str) -> File | None:
         """The first of the named files that lies in the same folder."""
         for path in (self.path.with_name(name) for name in names):
             if self.archive is not None and path in self.archive:
@@ -74,7 +72,7 @@ class File:
         return None
 
 
-def parsed(file: Path | File, parse: Callable[[bytes], Content]) -> Content:
+def parsed[Content](file: Path | File, parse: Callable[[bytes], Content]) -> Content:
     """What a file holds. An error names it."""
     file = file if isinstance(file, File) else File.on_disk(file)
     try:

@@ -67,7 +67,8 @@ class Font:
         places = (np.reshape(coordinates.array, (-1, 2)) + np.array([shift, 0])) / self._em
         if np.abs(places).max(initial=0) > LARGEST:
             raise ValueError("a glyph is far larger than its em")
-        points = np.column_stack([places * (1, -1) + (0, BASELINE), np.frombuffer(flags, np.uint8) & 1])
+        on_curve = (np.frombuffer(flags, np.uint8) & 1).astype(float)
+        points = np.column_stack([places * (1.0, -1.0) + (0, BASELINE), on_curve])
         return Glyph(char, _explicit(points, np.array([-1, *ends]) + 1), (), glyph.width / self._em)
 
 

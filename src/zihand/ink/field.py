@@ -27,7 +27,7 @@ class Field:
         """Points, about a pixel apart, wherever ink meets paper."""
         return march(self.values)[0] * self.pixel + self.origin
 
-    def moved(self, scale: float, shift: Floats) -> "Field":
+    def moved(self, scale: float, shift: Floats) -> Field:
         """The same ink with each point at `point * scale + shift`."""
         return Field(self.values, self.origin * scale + shift, self.pixel * scale)
 

@@ -56,11 +56,11 @@ class Glyph:
     proof: Proof | None = None  # for a composed hanzi
 
     @classmethod
-    def from_strokes(cls, char: str, strokes: Sequence[Floats], advance: float = 1.0) -> "Glyph":
+    def from_strokes(cls, char: str, strokes: Sequence[Floats], advance: float = 1.0) -> Glyph:
         """The glyph that a round pen leaves along the strokes."""
         return cls(char, trace(draw(strokes, PIXEL)) if strokes else (), tuple(strokes), advance)
 
-    def moved(self, scale: float, shift: Floats) -> "Glyph":
+    def moved(self, scale: float, shift: Floats) -> Glyph:
         """The same glyph with each point at `point * scale + shift`. The advance stays."""
         offset = np.append(shift, 0)
         contours = tuple(contour * (scale, scale, 1) + offset for contour in self.contours)

@@ -25,7 +25,7 @@ class Frame(NamedTuple):
     side: float
 
     @classmethod
-    def around(cls, x: float, y: float, side: float) -> "Frame":
+    def around(cls, x: float, y: float, side: float) -> Frame:
         """The cell centred on (x, y)."""
         return cls(x - side / 2, y - side / 2, side)
 
@@ -59,7 +59,7 @@ class Sample:
     pressures: tuple[Floats, ...] | None = None
 
     @classmethod
-    def from_image(cls, label: str | None, image: Bitmap, source: str = "", writer: str = "") -> "Sample":
+    def from_image(cls, label: str | None, image: Bitmap, source: str = "", writer: str = "") -> Sample:
         """A sample whose cell is its whole image."""
         if image.ndim != 2 or image.dtype != np.uint8 or not image.size:
             raise InputError("an image must be a two-dimensional array of uint8 greys")
@@ -75,7 +75,7 @@ class Sample:
         writer: str = "",
         *,
         pressure: bool = False,
-    ) -> "Sample":
+    ) -> Sample:
         """A sample from strokes of (x, y) points, in a cell that it fills as usual.
 
         With `pressure`, points are (x, y, pressure); any further columns are dropped.

@@ -18,7 +18,7 @@ class Traces(NamedTuple):
     traces: Ints
 
     @classmethod
-    def pack(cls, traces: Sequence[Trace]) -> "Traces":
+    def pack(cls, traces: Sequence[Trace]) -> Traces:
         strokes = [stroke for trace in traces for stroke in trace]
         points = np.concatenate(strokes, dtype=float)
         return cls(points, starts_of(list(map(len, strokes))), starts_of(list(map(len, traces))))

@@ -7,11 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
 
 import torch
 
-Result = TypeVar("Result")
 MALLOPT = {-1: 2**30, -2: 2**27, -3: 2**25}  # bytes, for M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD
 
 
@@ -52,7 +50,7 @@ def threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-def side_by_side(jobs: Sequence[Callable[[], Result]], device: torch.device) -> list[Result]:
+def side_by_side[Result](jobs: Sequence[Callable[[], Result]], device: torch.device) -> list[Result]:
     """The jobs' results. On a processor they share out the cores, which is quicker than splitting every small sum."""
     share = torch.get_num_threads() // len(jobs)
     if device.type != "cpu" or not share:

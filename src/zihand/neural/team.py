@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
 
 import torch
 from torch import Tensor, distributed
-
-Value = TypeVar("Value")
 
 
 @contextmanager
@@ -49,7 +46,7 @@ def stacked(tensor: Tensor) -> Tensor:
     return torch.stack(every)
 
 
-def leaders(value: Value) -> Value:
+def leaders[Value](value: Value) -> Value:
     """The first process's value, for decisions that all must make alike."""
     values = [value]
     if size() > 1:

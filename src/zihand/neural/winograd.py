@@ -31,7 +31,7 @@ class Winograd(nn.Conv2d):
             return super().forward(x)
         assert self.bias is not None
         x = x.to(torch.get_autocast_dtype("cpu")) if torch.is_autocast_enabled("cpu") else x
-        pixels = _Convolution.apply(x.permute(0, 2, 3, 1), self.weight.permute(0, 2, 3, 1))  # type: ignore[no-untyped-call]
+        pixels = _Convolution.apply(x.permute(0, 2, 3, 1), self.weight.permute(0, 2, 3, 1))
         return pixels.add_(self.bias.to(pixels.dtype)).permute(0, 3, 1, 2)
 
 

@@ -43,7 +43,7 @@ class Model:
         return model_file.encode(arrays | about)
 
     @classmethod
-    def decode(cls, data: bytes) -> "Model":
+    def decode(cls, data: bytes) -> Model:
         """The model in a file. Every shape is checked, as the compiled loops trust them."""
         arrays = model_file.decode(data)
         try:

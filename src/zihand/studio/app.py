@@ -104,7 +104,7 @@ def _invalid(_: Request, problem: Exception) -> Response:
     return error(422, f"{first['loc'][-1]}: {first['msg']}")
 
 
-def _samples(shop: Workshop, jobs: Jobs, recognizer: "zihand.Recognizer") -> APIRouter:
+def _samples(shop: Workshop, jobs: Jobs, recognizer: zihand.Recognizer) -> APIRouter:
     router = APIRouter()
 
     @router.get("/state")

@@ -29,7 +29,7 @@ class Piece(NamedTuple):
     cut: bool = False
 
     @classmethod
-    def of(cls, pixels: Ints, cut: bool = False) -> "Piece":
+    def of(cls, pixels: Ints, cut: bool = False) -> Piece:
         return cls(pixels, int(pixels[:, 0].min()), int(pixels[:, 0].max()) + 1, cut)
 
 

@@ -48,7 +48,7 @@ def candidates_of(lines: list[list[Piece]], size: float) -> list[list[Candidate]
     usual = max(_height([piece for line in lines for piece in line]), 0.85 * size)
     heights = [float(np.clip(_height(line), 0.85 * usual, 1.2 * usual)) for line in lines]
     gaps = np.concatenate([_gaps(line, height)[1:-1] for line, height in zip(lines, heights, strict=True)])
-    spaced = (gaps >= GAP).sum() >= SPACED * (gaps > 0.05).sum()
+    spaced = bool((gaps >= GAP).sum() >= SPACED * (gaps > 0.05).sum())
     return [list(_runs(line, height, spaced)) for line, height in zip(lines, heights, strict=True)]
 
 

@@ -59,7 +59,7 @@ class Library:
         printed = np.concatenate([c.anchors[order] for c, order in zip(characters, orders, strict=True)])
         written = np.concatenate([fit.anchors[order] for fit, order in zip(fits, orders, strict=True)])
 
-        runs = np.concatenate(list(map(_runs, fits, orders, whole, self._firsts)))
+        runs = np.concatenate(list(map(_runs, fits, orders, whole, self._firsts[:-1], strict=True)))
         runs = runs[np.argsort(runs[:, 1], kind="stable")]
         self._starts, sizes, self._costs = runs[:, 0].astype(np.int64), runs[:, 1].astype(np.int64), runs[:, 2].copy()
         self._by_size = np.searchsorted(sizes, np.arange(LONGEST + 2))

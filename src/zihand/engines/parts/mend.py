@@ -15,7 +15,7 @@ FALL = 0.55  # the least slope of a flat leftward stroke in such a character
 def mended(draft: Draft) -> Draft:
     """Within one written piece of a dense character, a loose contact is the writer's habit, and is left alone."""
     simple = len(draft.strokes) <= SIMPLE
-    strokes = list(map(_sloped, draft.strokes, draft.character.anchors) if simple else draft.strokes)
+    strokes = list(map(_sloped, draft.strokes, draft.character.anchors, strict=True) if simple else draft.strokes)
     met, moved = meetings(strokes), {stroke for stroke, line in enumerate(strokes) if line is not draft.strokes[stroke]}
     for (stroke, other, end), (least, most) in tail_limits(draft.character, simple).items():
         tail = met.tails[stroke, other, end]

@@ -55,4 +55,4 @@ def _growth(character: Character, strokes: Sequence[Floats]) -> float:
 
 def _measures(character: Character) -> Floats:
     """The logarithms of a character's length of ink and of its extent, in print."""
-    return np.log([sum(map(length, character.anchors)), box(character.anchors)[1].max()])
+    return np.log(np.array([sum(map(length, character.anchors)), box(character.anchors)[1].max()]))

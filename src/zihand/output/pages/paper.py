@@ -40,7 +40,7 @@ class Paper:
     @classmethod
     def of(
         cls, name: str, margin: float, size: float, ruling: str, vertical: bool, color: str, background: bytes | None
-    ) -> "Paper":
+    ) -> Paper:
         """From the user's words. Raises `OutputError` for any that make no sense."""
         custom = re.fullmatch(r"(\d+\.?\d*)[x×](\d+\.?\d*)", name.lower())
         width, height = map(float, custom.groups() if custom else SIZES.get(name.lower(), (0, 0)))

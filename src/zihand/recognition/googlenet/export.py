@@ -15,7 +15,7 @@ def as_onnx(network: GoogLeNet, labels: Sequence[str], width: float, side: int) 
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it remarks on torchvision, which is not used
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
         program = torch.onnx.export(
-            network.to(memory_format=torch.contiguous_format),  # type: ignore[call-overload]
+            network.to(memory_format=torch.contiguous_format),
             (torch.zeros(2, 1, side, side),),
             input_names=["squares"],
             output_names=["scores", "style"],

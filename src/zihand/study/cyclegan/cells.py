@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, fields
 from io import BytesIO
 from pathlib import Path
-from typing import TypeVar
 
 import joblib
 import numpy as np
@@ -24,7 +23,6 @@ from zihand.neural.device import best_device
 from zihand.numeric import Bitmap
 from zihand.progress import Progress, tracked
 
-Name = TypeVar("Name")
 BATCH = 32
 
 
@@ -60,7 +58,7 @@ class StyleTransfer:
 Cell = Training | StyleTransfer
 
 
-def results(
+def results[Name](
     cells: Mapping[Name, Cell], folder: Path, jobs: int | None, progress: Progress | None
 ) -> dict[Name, Bitmap | InputError]:
     """Each cell's squares, or why it has none. A cell's file is named for all that it depends on."""
@@ -87,7 +85,7 @@ def results(
     return found
 
 
-def _work(name: Name, cell: Cell, folder: Path) -> tuple[Name, Bitmap | InputError]:
+def _work[Name](name: Name, cell: Cell, folder: Path) -> tuple[Name, Bitmap | InputError]:
     try:
         return name, cell.squares(folder)
     except InputError as error:
