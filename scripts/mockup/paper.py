@@ -60,7 +60,7 @@ def crossed_out(image: Bitmap, rng: Generator, kind: str | None = None) -> Bitma
         "scribble": [[((-1) ** k, -0.9 + 0.25 * k) for k in range(8)]],
     }
     out = image.copy()
-    for line in kinds[kind or rng.choice(list(kinds))]:
+    for line in kinds[kind or str(rng.choice(list(kinds)))]:
         ends = (np.array(line) + rng.normal(0, 0.1, (len(line), 2))) * rng.uniform(0.85, 1.2)
         points = ends * max(width, height) * 0.5 + (x + width / 2, y + height / 2)
         cv2.polylines(out, [points.astype(np.int32)], False, int(np.percentile(image[ink], 30)), pen, cv2.LINE_AA)

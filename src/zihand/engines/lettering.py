@@ -55,7 +55,7 @@ class Lettering:
         points = np.concatenate(glyph.strokes)
         centre, size = box(points)
         if symbol is None:  # nothing is known of it, so it keeps its height above its cell's baseline
-            scale = min(self._cell, 1 / box(np.concatenate(glyph.contours))[1].max())
+            scale = min(self._cell, 1 / float(box(np.concatenate(glyph.contours))[1].max()))
             place, advance = np.array([0.5, BASELINE + (centre[1] - sample.BASELINE) * scale]), 0.0
         else:
             (place, plain), advance = box(np.concatenate(symbol.strokes)), symbol.advance

@@ -46,7 +46,7 @@ def pen_track(sample: Sample, extent: int) -> tuple[list[Floats], float]:
     ]
     if not strokes:
         raise InputError("it is blank")
-    pixel = (box(np.concatenate(strokes))[1].max() + 2 * TRACE_PEN) / extent
+    pixel = (float(box(np.concatenate(strokes))[1].max()) + 2 * TRACE_PEN) / extent
     lines = [smooth(spaced(stroke, 2 * pixel), 1) for stroke in strokes]
     usual = np.concatenate(lines)[:, 2].mean() + LIGHTEST  # tablets and hands differ, so only changes count
     for line in lines:

@@ -93,4 +93,4 @@ class Sample:
         if sum(map(len, trace)) > MOST_POINTS:
             raise InputError(f"it has more than {MOST_POINTS:,} points, which is not one character")
         (x, y), size = box(np.concatenate(trace or [np.zeros((1, 2))]))
-        return cls(label, trace, Frame.around(x, y, CELL * size.max() or 1), source, writer, pressures=pressures)
+        return cls(label, trace, Frame.around(x, y, CELL * float(size.max()) or 1), source, writer, pressures=pressures)

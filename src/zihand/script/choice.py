@@ -52,7 +52,7 @@ def choose(count: int, written: Iterable[str] = (), traditional: bool = False) -
     for row in np.flatnonzero(np.isin(chars, list(written))).tolist():
         take(row)
     chosen = []
-    for _ in range(min(count, remaining.sum())):
+    for _ in range(min(count, int(remaining.sum()))):
         best = int(np.argmax(np.where(remaining, held @ (alike @ wanting) + OWN * frequencies, -1)))
         take(best)
         chosen.append(chars[best])
