@@ -112,6 +112,10 @@ def files_of(path: Path, open_archives: ExitStack, most_unpacked: int) -> list[F
     return list(files.values())
 
 
+def is_archive(path: PurePath) -> bool:
+    return path.name.lower().endswith((".zip", *TARS))
+
+
 def _in_order(path: PurePath) -> list[tuple[str, str]]:
     return list(map(naturally, path.parts))
 

@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageOps, PngImagePlugin, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from zihand.errors import InputError
+from zihand.formats.signature import signed
 from zihand.numeric import Bitmap
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP", ".gif": "GIF"}
@@ -54,12 +55,10 @@ def as_character(page: Image.Image) -> Bitmap:
 
 
 def png(image: Image.Image, *, report: bool = False, quick: bool = False) -> bytes:
-    """The image as a file. A `report`, such as a font's preview, is marked so that it is never read as handwriting."""
-    file, notes = BytesIO(), PngImagePlugin.PngInfo()
-    if report:
-        notes.add_text("Software", MAKER)
-    image.save(file, "PNG", pnginfo=notes, compress_level=2 if quick else 6)
-    return file.getvalue()
+    """The image as a file. A `report`, such as a font's preview, is signed, and so is never read as handwriting."""
+    file = BytesIO()
+    image.save(file, "PNG", compress_level=2 if quick else 6)
+    return signed(file.getvalue()) if report else file.getvalue()
 
 
 def is_report(data: bytes) -> bool:

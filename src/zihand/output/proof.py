@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from importlib.resources import files
 from urllib.parse import quote
 
+from zihand.formats.signature import signed
 from zihand.ink.glyph import Proof, Way
 from zihand.script.reference import reference
 
@@ -28,4 +29,4 @@ def proof_page(font_file: str, family: str, proofs: Mapping[str, Proof], suggest
     page = template.render(
         url=url, family=family, ways=ways, first=ranked[:FIRST], rest=ranked[FIRST:], suggestions=suggestions
     )
-    return page.encode(errors="replace")
+    return signed(page.encode(errors="replace"))

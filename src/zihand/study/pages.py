@@ -5,7 +5,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
+from zihand.formats.signature import signed
+
 
 def rendered(template: str, names: Mapping[str, Any]) -> bytes:
     page = Environment(loader=PackageLoader("zihand.study", "."), autoescape=True).get_template(template)
-    return page.render(names).encode(errors="replace")
+    return signed(page.render(names).encode(errors="replace"))
