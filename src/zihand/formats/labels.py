@@ -1,13 +1,10 @@
-"""Which character an image shows: by its file name, or by a line of `labels.tsv`."""
+"""Which character an image shows: by the name of its file or its folder."""
 
 import re
 import unicodedata
 from pathlib import PurePath
 
-from zihand.errors import InputError
 from zihand.script.charsets import is_hanzi
-
-TABLE_NAMES = "labels.tsv", "labels.csv"
 
 # What people and their systems add to a name for a second copy: 永_2, 永-2, 永 (2), 永（2）, 永 - Copy, 永 - 副本.
 COPY_MARK = r"(?:[ _-]+\d+| ?[(（]\d+[)）]|[ _-]*(?:copy|副本|複製|拷贝|拷貝))*"
@@ -59,27 +56,3 @@ def from_paths(paths: list[PurePath]) -> list[tuple[str | None, str]]:
         (classes[path.parent], path.name) if path.parent in classes else (label, path.parent.name)
         for path, label in zip(paths, labels, strict=True)
     ]
-
-
-def read_table(text: str, suffixes: tuple[str, ...]) -> dict[str, str]:
-    """The label column of a `labels.tsv` by file name. Lines that name no such file are titles or headers."""
-    table: dict[str, str] = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        for separator in "\t,;":  # a spreadsheet saves with whichever its country uses
-            pattern = rf'\s*"(?:[^"]|"")+"\s*(?={separator}|$)|[^{separator}]+'
-            cells = [_unquoted(cell.strip()) for cell in re.findall(pattern, line) if cell.strip()]
-            name = next((cell for cell in cells if cell.lower().endswith(suffixes)), None)
-            if name and separator in line:
-                cells.remove(name)
-                label = next((cell for cell in cells if parse_label(cell)), cells[0] if cells else "")
-                if table.setdefault(name := name.replace("\\", "/"), label) != label:
-                    raise InputError(f"line {number} gives {name} a second label")
-                break
-    if not any(map(parse_label, table.values())):
-        raise InputError("no line is a file name, a tab or comma, and a character")
-    return table
-
-
-def _unquoted(cell: str) -> str:
-    """Undo a spreadsheet's quoting. A lone quotation mark is a label, which the csv module would swallow."""
-    return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell

@@ -7,7 +7,20 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from zihand.errors import InputError
-from zihand.formats import casia, couch, hand, hit, images, inkml, labels, strokes_json, tegaki, xml, zinnia
+from zihand.formats import (
+    casia,
+    couch,
+    hand,
+    hit,
+    images,
+    inkml,
+    label_table,
+    labels,
+    strokes_json,
+    tegaki,
+    xml,
+    zinnia,
+)
 from zihand.formats.folders import File, files_of, paths_in
 from zihand.formats.text import decode
 from zihand.ink.sample import Sample
@@ -101,16 +114,14 @@ def find(inputs: Iterable[Path], report: Report, damaged: Report, most_unpacked:
                         if found and found[0].path == given and not is_sample_file(found[0]):
                             raise InputError(_not_read(found[0]))
                         files |= {_key(file.path): file for file in found}
-                        tables |= {file.path: file for file in found if file.path.name.lower() in labels.TABLE_NAMES}
-                if given.suffix.lower() in images.FORMATS and (
-                    table := File.on_disk(given).beside(*labels.TABLE_NAMES)
-                ):
+                        tables |= {file.path: file for file in found if file.path.name.lower() in label_table.NAMES}
+                if given.suffix.lower() in images.FORMATS and (table := File.on_disk(given).beside(*label_table.NAMES)):
                     tables[table.path] = table
         named = _image_labels(files, tables.values(), report, damaged)
         for key, file in files.items():
             if _reader(file) or key in named:
                 yield Found(file, *named.get(key, ()))
-            elif file.suffix not in COMPANIONS:
+            elif file.suffix not in COMPANIONS and file.suffix not in images.FORMATS:
                 report(Skipped(str(file.path), _not_read(file)))
 
 
@@ -122,7 +133,7 @@ def is_sample_file(file: File) -> bool:
     # A shell's `*` takes in transcripts and a database's label and data files too, which are read with their partners.
     partner = file.suffix in (".dat", ".labels", ".txt") or file.path.name.lower() in (
         *hit.LABEL_FILES,
-        *labels.TABLE_NAMES,
+        *label_table.NAMES,
     )
     return bool(partner or _reader(file) or file.suffix in images.FORMATS)
 
@@ -134,20 +145,35 @@ def _not_read(file: File) -> str:
 def _image_labels(
     files: dict[str, File], tables: Iterable[File], report: Report, damaged: Report
 ) -> dict[str, tuple[str | None, str]]:
-    """Each image's label and writer. A table overrules names, and may reach into the folders below it."""
+    """Each image's label and writer. A table overrules names, and may reach into the folders below it.
+
+    An image is left out if a table means to label it and fails, as a guess would then pass for the user's word.
+    """
     pictures = {key: file for key, file in files.items() if file.suffix in images.FORMATS}
     named = dict(zip(pictures, labels.from_paths([file.folder / file.stem for file in pictures.values()]), strict=True))
-    by_lower_case = {key.lower(): key for key in named}
+    by_lower_case, unread = {key.lower(): key for key in named}, set[str]()
+
+    def key_of(table: File, name: str) -> str:
+        key = _key(table.path.parent / name)
+        return key if key in pictures else by_lower_case.get(key.lower(), key)
+
     for table in tables:
         with reporting(table.path, damaged):
-            for name, label in labels.read_table(decode(table.read()), tuple(images.FORMATS)).items():
-                key = _key(table.path.parent / name)
-                key = key if key in named else by_lower_case.get(key.lower(), key)
-                if key in named:
-                    named[key] = labels.parse_label(label), named[key][1]
-                elif _key(table.path) in files and not Path(key).exists():
-                    report(Skipped(str(table.path), f"it lists {name}, which is not there"))
-    return named
+            try:
+                listed = label_table.read_table(decode(table.read()), tuple(images.FORMATS))
+            except label_table.Unclear as error:
+                unread |= {key_of(table, name) for name in error.names}
+                raise
+            for name, text in listed.items():
+                if (key := key_of(table, name)) not in named:
+                    if _key(table.path) in files and not Path(key).exists():
+                        report(Skipped(str(table.path), f"it lists {name}, which is not there"))
+                elif label := labels.parse_label(text):
+                    named[key] = label, named[key][1]
+                elif text:
+                    unread.add(key)
+                    report(Skipped(str(pictures[key].path), f"its label {text!r} is not one character"))
+    return {key: found for key, found in named.items() if key not in unread}
 
 
 def _key(path: PurePath) -> str:
