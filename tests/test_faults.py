@@ -10,6 +10,7 @@ import pytest
 from inks import EXAMPLE, example_sample, write_database
 
 import zihand
+from zihand.formats.signature import signed
 
 COMMANDS = {
     "sheet --chars 永和 -o a.pdf": ["a.pdf"],
@@ -44,7 +45,7 @@ def contents(folder):
 def test_no_mishap_harms_an_earlier_file_or_leaves_half_a_new_one(inputs, tmp_path, command):
     for name in COMMANDS[command]:
         if not (path := shutil.copytree(inputs, tmp_path / "before", dirs_exist_ok=True) / name).exists():
-            path.write_bytes(b"earlier")
+            path.write_bytes(signed(b"earlier"))
     before = contents(shutil.copytree(inputs, tmp_path / "before", dirs_exist_ok=True))
     settings = os.environ | {"OMP_NUM_THREADS": "1", "SOURCE_DATE_EPOCH": "1800000000"}
     script = [sys.executable, Path(__file__).with_name("mishaps.py"), *command.split(" ")]

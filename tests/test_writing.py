@@ -72,7 +72,10 @@ def test_plotters_get_single_lines_in_stroke_order(hand, tmp_path):
 
     zihand.write(hand, "十", tmp_path / "a.gcode", ruling="tian", size=20, plotter=zihand.Plotter("M5", "M3", 900))
     code = (tmp_path / "a.gcode").read_text()
-    assert re.fullmatch(r"G21\nG90\nM5\n(G0 \S+ \S+\nM3\nG1 \S+ \S+ F900\n(G1 \S+ \S+\n)*M5\n){2}G0 X0 Y0\nM2\n", code)
+    assert re.fullmatch(
+        r"; zihand page 1 \w+\nG21\nG90\nM5\n(G0 \S+ \S+\nM3\nG1 \S+ \S+ F900\n(G1 \S+ \S+\n)*M5\n){2}G0 X0 Y0\nM2\n",
+        code,
+    )
     starts = np.array(re.findall(r"G0 X(\S+) Y(\S+)", code)[:2], float)
     assert np.allclose(starts, [(x, 297 - y) for x, y in (across[0], down[0])], atol=0.02)
 

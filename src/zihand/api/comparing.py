@@ -6,13 +6,14 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from zihand.api.inputs import Inputs, read_samples
+from zihand.api.inputs import Inputs, listed, read_samples
+from zihand.api.outputs import Outputs
 from zihand.errors import InputError
-from zihand.files import PathName, check_writable, write_atomically
+from zihand.files import PathName
 from zihand.formats.samples import Skipped
 from zihand.progress import Progress
 from zihand.study.comparison import Comparison, compare_samples
-from zihand.study.report import report_files
+from zihand.study.report import NAMES, report_files
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,12 @@ def compare(
     Raises `InputError` for a damaged file, or a database with nothing usable.
     """
     folder = Path(output)
-    check_writable(folder / "index.html")
+    outputs = Outputs(None, (folder / name for name in NAMES))
     if not databases or (test_writers is not None and test_writers < 1):
         raise InputError("a comparison needs at least one database and one test writer")
     skipped: list[Skipped] = []
-    sources = {name: read_samples(inputs, skipped.append) for name, inputs in databases.items()}
+    sources = {name: read_samples(outputs.sparing(listed(one)), skipped.append) for name, one in databases.items()}
     with threadpool_limits(1):
         comparison = compare_samples(sources, test_writers, skipped.append, progress)
-    write_atomically({folder / name: data for name, data in report_files(comparison).items()})
+    outputs.write({folder / name: data for name, data in report_files(comparison).items()})
     return ComparisonReport(folder / "index.html", comparison, tuple(skipped))

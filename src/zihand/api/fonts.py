@@ -10,11 +10,12 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.hands import Doubtful, gathered, lone_hand, parted, shown_doubtful
 from zihand.api.inputs import Inputs, listed
+from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_choice, check_ranges
 from zihand.api.teaching import Teacher
 from zihand.engines.parts import PartsEngine
 from zihand.errors import OutputError
-from zihand.files import PathName, check_writable, write_atomically
+from zihand.files import PathName
 from zihand.formats.hand import Entry
 from zihand.formats.samples import Skipped
 from zihand.ink.glyph import Drawer, Glyph, Proof, Way
@@ -107,8 +108,8 @@ def make_font(
         raise OutputError("a model, a recipe, a source font and minutes are for the cyclegan engine, not for parts")
     if model and (sources or for_training):
         raise OutputError("a model is trained already: give it no samples, recipe, source font or minutes")
-    for path in (font_path, preview_path, proof_path):
-        check_writable(path)
+    beside = [preview_path, *[proof_path, font_path.with_name(f"{font_path.stem}-doubtful.png")] * is_parts]
+    outputs = Outputs(font_path, beside, [*sources, transcript, source_font, *(Path(model).glob("*") if model else ())])
 
     skipped: list[Skipped] = []
     entries: list[Entry] = []
@@ -145,7 +146,10 @@ def make_font(
     suggestions = choose(SUGGESTIONS, written, traditional) if is_parts else ""
     if is_parts:
         files[proof_path] = proof_page(font_path.name, family, proofs, suggestions)
-    write_atomically(files | {font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font})
+    outputs.write(
+        files | {font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font},
+        [proof_path] * (not is_parts),
+    )
     left_out = "".join(sorted(asked.difference(chars)))
     return FontReport(
         font_path,

@@ -23,18 +23,21 @@ class Outputs:
     def __init__(self, named: Path | None, unnamed: Iterable[Path] = (), inputs: Iterable[object] = ()) -> None:
         self._named, self._inputs = named, set[tuple[int, int]]()
         self._existing: dict[tuple[int, int], Path] = {}
-        for _ in self.sparing(inputs):
-            pass
+        self.spare(inputs)
         self.check([*([named] if named else []), *unnamed])
 
+    def spare(self, inputs: Iterable[object]) -> None:
+        """Add inputs, and refuse if one is a file that is to be written."""
+        for given in (Path(one) for one in inputs if isinstance(one, str | os.PathLike)):
+            for identity in filter(None, map(_identity, self._read_from(given))):
+                self._inputs.add(identity)
+                if identity in self._existing:
+                    self.check([self._existing[identity]])
+
     def sparing[Input](self, inputs: Iterable[Input]) -> Iterator[Input]:
-        """Further inputs, checked as they pass: for a stream, which can be gone through only once."""
+        """`spare` each as it passes: for a stream, which can be gone through only once."""
         for one in inputs:
-            if isinstance(one, str | os.PathLike):
-                for identity in filter(None, map(_identity, self._read_from(Path(one)))):
-                    self._inputs.add(identity)
-                    if identity in self._existing:
-                        self.check([self._existing[identity]])
+            self.spare([one])
             yield one
 
     def check(self, paths: Iterable[Path]) -> None:
@@ -47,15 +50,15 @@ class Outputs:
                 raise OutputError(f"cannot write {path}: it is one of the inputs; name another output")
             if path != self._named and os.path.lexists(path) and not self.own(path):
                 raise OutputError(
-                    f"cannot write {path}: the file there is not one that zihand made, or was changed since; "
-                    "move it, or name another output"
+                    f"cannot write {path}: a file of yours has that name; move it, or name another output"
                 )
 
     def own(self, path: Path) -> Made | None:
         """None unless the file is as zihand made it, and is no input: so that it may be replaced or removed."""
         with suppress(InputError, OSError):
-            if path.is_file() and _identity(path) not in self._inputs:
-                return made(File.on_disk(path).read())
+            if path.is_file() and _identity(path) not in self._inputs and (found := made(File.on_disk(path).read())):
+                # A card-2.png that is no second page has the name that its user gave it.
+                return found if not found.page or path == self._named or path.stem.endswith(f"-{found.page}") else None
         return None
 
     def write(self, contents: Mapping[Path, bytes] | Iterable[tuple[Path, bytes]], stale: Iterable[Path] = ()) -> None:

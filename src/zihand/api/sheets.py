@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from zihand.errors import InputError, OutputError
-from zihand.files import PathName, check_writable, write_atomically
+from zihand.files import PathName
 from zihand.formats.labels import parse_label
 from zihand.script.choice import choose
 
@@ -40,7 +40,8 @@ def make_sheet(
 
     paper: "a4" or "letter".
     """
-    from zihand.capture.sheet.code import pages_of  # listing the characters needs none of this
+    from zihand.api.outputs import Outputs  # listing the characters needs none of this
+    from zihand.capture.sheet.code import pages_of
     from zihand.capture.sheet.printing import PAPERS, sheet_pdf
 
     path = Path(output)
@@ -48,11 +49,11 @@ def make_sheet(
         raise OutputError(f"cannot write {path}: a sheet's name must end in .pdf")
     if paper not in PAPERS:
         raise OutputError(f"there is no paper {paper!r}; choose from {', '.join(PAPERS)}")
-    check_writable(path)
+    outputs = Outputs(path)
     asked = choose(count, (), traditional) + SYMBOLS if chars is None else unicodedata.normalize("NFC", chars)
     cells = "".join(char for char in asked if parse_label(char) and unicodedata.category(char) != "Mn")
     if not 0 < len(cells) <= MOST_CELLS:
         raise InputError(f"a sheet holds from 1 to {MOST_CELLS:,} characters, not {len(cells):,}")
     pages = list(pages_of(cells))
-    write_atomically({path: sheet_pdf(pages, paper, traditional)})
+    outputs.write({path: sheet_pdf(pages, paper, traditional)})
     return SheetReport(path, tuple(pages))

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from zihand.api.inputs import Inputs, check_model_path, nothing_usable, read_samples
-from zihand.files import PathName, write_atomically
+from zihand.api.inputs import Inputs, check_model_path, listed, nothing_usable, read_samples
+from zihand.api.outputs import Outputs
+from zihand.files import PathName
 from zihand.formats.samples import Skipped
 from zihand.ink.sample import Sample
 from zihand.progress import Progress, tracked
@@ -39,11 +40,13 @@ def train_recognizer(
     """
     path = Path(output)
     check_model_path(path)
+    outputs = Outputs(path)
     skipped: list[Skipped] = []
     counts = dict.fromkeys(View, 0)
 
     def counted() -> Iterator[Sample]:
-        for sample in tracked(read_samples(data, skipped.append), "Reading samples", None, progress):
+        samples = read_samples(outputs.sparing(listed(data)), skipped.append)
+        for sample in tracked(samples, "Reading samples", None, progress):
             counts[own_view(sample)] += 1
             if offline or own_view(sample) == View.ONLINE or not counts[View.ONLINE]:  # images are slow to clean
                 yield sample
@@ -62,7 +65,7 @@ def train_recognizer(
     unseen = set(View) - {model.view, *[View.ONLINE] * offline}
     cause = f"this model reads {KINDS[model.view]}"
     skipped += [Skipped(f"{counts[view]:,} {KINDS[view]}", cause) for view in View if view in unseen and counts[view]]
-    write_atomically({path: model.encode()})
+    outputs.write({path: model.encode()})
     return TrainingReport(
         path, model.view, len(model.labels), len(corpus.labels), len(set(corpus.writers)), tuple(skipped)
     )

@@ -1,5 +1,6 @@
 """Writing whole pages in a hand."""
 
+import glob
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -12,12 +13,14 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.hands import Doubtful, doubtful_of, gathered, lone_hand
 from zihand.api.inputs import Inputs, listed
+from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_ranges
 from zihand.errors import InputError, OutputError
-from zihand.files import PathName, check_writable, write_atomically
+from zihand.files import PathName
 from zihand.formats import fonts, images
 from zihand.formats.folders import parsed
 from zihand.formats.samples import Skipped
+from zihand.formats.signature import signed
 from zihand.ink.glyph import Drawer
 from zihand.ink.sample import Sample
 from zihand.output.pages.gcode import Plotter, as_gcode
@@ -25,12 +28,13 @@ from zihand.output.pages.paper import Paper
 from zihand.output.pages.raster import Raster
 from zihand.output.pages.scribe import Scribe
 from zihand.output.pages.svg import as_svg
-from zihand.output.pages.typeset import break_lines, set_page
+from zihand.output.pages.typeset import break_lines, fewest_pages, set_page
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 
 SUFFIXES = (".pdf", ".png", ".svg", ".gcode")
 MOST_CHARACTERS, MOST_PAGES = 500_000, 2000
+ONE_RUN = 2  # seconds, at the most, between the writing of a page and of the next
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,7 @@ def write(
 
     hand: a font file, or any samples that `collect` takes.
     output: a `.pdf`; or a `.png`, `.svg` or `.gcode`, whose further pages are numbered: `letter-2.png`.
+        Those that a longer text left there are removed.
     paper: "a4", "a5", "a3", "letter", or a size such as "150x100". ruling: "plain", "ruled", "squared" or "tian".
     background: an image, which is stretched over each page. color: of the ink. vertical: in columns, from the right.
     pen_paths, animate: for SVG, single lines in stroke order for a plotter; or a film of the writing.
@@ -83,10 +88,10 @@ def write(
     if plotter and not 0 < plotter.feed < np.inf:
         raise OutputError(f"the feed must be above 0, not {plotter.feed}")
     check_ranges(neatness=neatness, weight=weight)
-    check_writable(path)
-    if background and Path(background).resolve() == path.resolve():
-        raise OutputError(f"cannot write {path}: it is the background")
+    outputs = Outputs(path, inputs=[*sources, background])
     sheet = Paper.of(paper, margin, size, ruling, vertical, color, _jpeg(Path(background)) if background else None)
+    if not _lone_font(sources):  # a font's hanzi may be narrow, and it is quick to load
+        outputs.check(_page_files(path, min(fewest_pages(text, sheet), MOST_PAGES)))
 
     skipped: list[Skipped] = []
     with threadpool_limits(1):
@@ -97,6 +102,8 @@ def write(
     broken, rng = break_lines(text, scribe, sheet), np.random.default_rng(seed % 2**64)
     if len(broken) > MOST_PAGES:
         raise OutputError(f"the text takes {len(broken):,} pages, and the most is {MOST_PAGES:,}")
+    files = _page_files(path, len(broken))
+    outputs.check(files)
     pages = (set_page(lines, scribe, sheet, rng) for lines in tracked(broken, "Writing pages", len(broken), progress))
 
     contents: Iterator[bytes]
@@ -106,15 +113,35 @@ def write(
         contents = (as_gcode(page, sheet, plotter or Plotter()) for page in pages)
     elif suffix == ".png":
         raster = Raster(sheet)
-        contents = parallel_map(lambda page: images.png(raster.draw(page), report=True, quick=True), pages, 1)
+        contents = parallel_map(lambda page: images.png(raster.draw(page), quick=True), pages, 1)
     else:
         from zihand.output.pages.pdf import as_pdf  # ReportLab is slow to load
 
         contents = iter([as_pdf(pages, sheet, {char: scribe.advance(char) for char in sorted({*text} - {*"\n\f"})})])
-    further = range(2, len(broken) + 1) if suffix != ".pdf" else ()
-    files = path, *(path.with_stem(f"{path.stem}-{number}") for number in further)
-    write_atomically(zip(files, contents, strict=True))
+    numbered = (signed(data, number) for number, data in enumerate(contents, 1))
+    outputs.write(zip(files, numbered, strict=True), _stale_pages(path, len(files), outputs))
     return PagesReport(files, len(broken), scribe.missing, tuple(skipped), doubtful)
+
+
+def _page_files(first: Path, pages: int) -> tuple[Path, ...]:
+    further = range(2, pages + 1) if first.suffix.lower() != ".pdf" else ()
+    return first, *(first.with_stem(f"{first.stem}-{number}") for number in further)
+
+
+def _stale_pages(first: Path, kept: int, outputs: Outputs) -> list[Path]:
+    """The pages that an earlier and longer text left."""
+    there = first.parent.glob(f"{glob.escape(first.stem)}-[1-9]*")
+    numbers = (int(digits) for path in there if (digits := path.stem.rpartition("-")[2]).isdecimal())
+    files = _page_files(first, min(max(numbers, default=0), MOST_PAGES))
+    stale, before = [], None
+    for number, path in enumerate(files, 1):
+        own = outputs.own(path)
+        # An unsigned page does not say its number, and is told by having been written along with the first.
+        time = path.stat().st_mtime if own and not own.is_signed else None
+        before = time if number == 1 or (time and before and 0 <= time - before <= ONE_RUN) else None
+        if number > kept and own and (own.page == number or before):
+            stale.append(path)
+    return stale
 
 
 def _cleaned(text: str) -> str:
@@ -138,8 +165,8 @@ def _cleaned(text: str) -> str:
 def _drawer(
     sources: list[Path | Sample], manner: tuple[int, float, float], skipped: list[Skipped], progress: Progress | None
 ) -> tuple[Drawer, tuple[Doubtful, ...]]:
-    if len(sources) == 1 and isinstance(sources[0], Path) and sources[0].suffix.lower() in fonts.SUFFIXES:
-        return parsed(sources[0], lambda data: fonts.Font(data, str(sources[0]))), ()
+    if font := _lone_font(sources):
+        return parsed(font, lambda data: fonts.Font(data, str(font))), ()
     from zihand.api.teaching import Teacher  # these are slow to load
     from zihand.engines.parts import PartsEngine
 
@@ -149,7 +176,12 @@ def _drawer(
     return drawer, doubtful_of(entries)
 
 
+def _lone_font(sources: list[Path | Sample]) -> Path | None:
+    lone = sources[0] if len(sources) == 1 else None
+    return lone if isinstance(lone, Path) and lone.suffix.lower() in fonts.SUFFIXES else None
+
+
 def _jpeg(path: Path) -> bytes:
     file = BytesIO()
-    parsed(path, lambda data: next(images.read_pages(data))).save(file, "JPEG", quality=90)
+    parsed(path, lambda data: next(images.read_pages(data, own_too=True))).save(file, "JPEG", quality=90)
     return file.getvalue()

@@ -42,6 +42,9 @@ def write(
         if text is None:
             if len(inputs) < 2 or inputs[-1].suffix.lower() not in (".txt", ".md", ""):
                 raise zihand.InputError("give a .txt file after the hand, or --text")
+            from zihand.api.outputs import Outputs  # slow to load
+
+            Outputs(output, inputs=inputs[-1:])  # `write` is given the text, and cannot know its file
             text = zihand.read_text(inputs.pop())
         report = zihand.write(
             inputs,

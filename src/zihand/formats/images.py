@@ -1,39 +1,55 @@
 """Image files and PDFs, as they are shown: upright, on paper where they are transparent, and no larger than needed."""
 
 import math
+import re
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from zihand.errors import InputError
-from zihand.formats.signature import signed
+from zihand.formats.signature import PNG, PNG_NOTE, made, signed
 from zihand.numeric import Bitmap
 
-FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP", ".gif": "GIF"}
-FORMATS |= {".tif": "TIFF", ".tiff": "TIFF", ".heic": "HEIF", ".heif": "HEIF", ".pdf": "PDF"}
+FORMATS = {  # Pillow's name for what phones, cameras, scanners and browsers save
+    ".png": "PNG",
+    **dict.fromkeys((".jpg", ".jpeg", ".jpe", ".jfif"), "JPEG"),
+    ".webp": "WEBP",
+    ".avif": "AVIF",
+    **dict.fromkeys((".heic", ".heif", ".hif"), "HEIF"),
+    ".bmp": "BMP",
+    ".gif": "GIF",
+    **dict.fromkeys((".tif", ".tiff"), "TIFF"),
+    ".jp2": "JPEG2000",
+    **dict.fromkeys((".pbm", ".pgm", ".ppm", ".pnm"), "PPM"),
+    ".pdf": "PDF",
+}
 MOST_PIXELS = 210_000_000  # the largest phone cameras have 200 million, and A4 at 1,200 dpi has 140
-MOST_WEBP_PIXELS = 70_000_000  # its decoder holds four copies
+MOST_PIXELS_OF = dict.fromkeys(("WEBP", "AVIF", "JPEG2000"), 70_000_000)  # their decoders hold several copies
 MOST_PAGES = 200
 CHARACTER_SIDE, PAGE_SIDE = 512, 4200  # more pixels than these add nothing
 PDF_SIDE = 3500  # 300 dpi on A4
 STRIP = 256  # rows converted at once, so that a huge image is never in memory twice
-MAKER = "zihand"
+OWN_FONT = re.compile(r"(\w{6}\+)?t[0-9a-f]{20}\b")  # of the unseen text under what `zihand write` writes
 
 register_heif_opener(thumbnails=False)
 Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS // 2)  # it allows double
 _pdfium = threading.Lock()  # PDFium allows one call at a time
 
 
-def read_pages(data: bytes) -> Iterator[Image.Image]:
-    """Each page, in mode L or RGB and at most `PAGE_SIDE` across. Most files have one."""
-    if b"%PDF-" in data[:1024]:
-        yield from _pdf_pages(data)
+def read_pages(data: bytes, *, own_too: bool = False) -> Iterator[Image.Image]:
+    """Each page, in mode L or RGB and at most `PAGE_SIDE` across. Most files have one.
+
+    The pages of a PDF that zihand wrote are passed over, as where they were merged with scans, unless `own_too`.
+    """
+    if _is_pdf(data):
+        yield from _pdf_pages(data, own_too)
         return
     with _as_input_error():
         image = Image.open(BytesIO(data), formats=sorted(set(FORMATS.values()) - {"PDF"}))
@@ -62,11 +78,32 @@ def png(image: Image.Image, *, report: bool = False, quick: bool = False) -> byt
 
 
 def is_report(data: bytes) -> bool:
-    return data.startswith(b"\x89PNG") and b"tEXtSoftware\0" + MAKER.encode() in data[:100]
+    """Whether an image or a PDF is zihand's work and so no handwriting: a preview, written pages, an unused sheet."""
+    if not _is_pdf(data):
+        return data.startswith(PNG) and PNG_NOTE + b"zihand" in data
+    if made(data):
+        return True
+    import pypdfium2  # few runs need it
+
+    # Another program may have saved it since. A sheet has then perhaps been filled in, but pages are still ours.
+    with suppress(pypdfium2.PdfiumError), _pdfium, pypdfium2.PdfDocument(data) as document:
+        return 0 < len(document) <= MOST_PAGES and all(map(_is_own, document))
+    return False
+
+
+def _is_pdf(data: bytes) -> bool:
+    return b"%PDF-" in data[:1024]
+
+
+def _is_own(page: Any) -> bool:
+    import pypdfium2
+
+    texts = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT])
+    return any(OWN_FONT.match(text.get_font().get_base_name(errors="replace")) for text in texts)
 
 
 def _shown(image: Image.Image) -> Image.Image:
-    _check_pixels(image.size, MOST_WEBP_PIXELS if image.format == "WEBP" else MOST_PIXELS)
+    _check_pixels(image.size, MOST_PIXELS_OF.get(image.format or "", MOST_PIXELS))
     share = 0.7 * PAGE_SIDE / max(image.size)
     image.draft(None, (math.ceil(image.width * share), math.ceil(image.height * share)))  # a JPEG decodes smaller
     image.load()
@@ -97,7 +134,7 @@ def _opaque(image: Image.Image, mode: str, paper: int) -> Image.Image:
     return image.convert(mode)
 
 
-def _pdf_pages(data: bytes) -> Iterator[Image.Image]:
+def _pdf_pages(data: bytes, own_too: bool) -> Iterator[Image.Image]:
     """Each page in RGB, `PDF_SIDE` pixels on its longer side."""
     import pypdfium2  # few runs need it
 
@@ -107,6 +144,9 @@ def _pdf_pages(data: bytes) -> Iterator[Image.Image]:
         for number in range(_checked_count(len(document))):
             with _pdfium:
                 page = document[number]
+                if not own_too and _is_own(page):
+                    page.close()
+                    continue
                 for scan in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
                     _check_pixels(scan.get_px_size(), MOST_PIXELS)
                 image = page.render(PDF_SIDE / max(page.get_size())).to_pil().convert("RGB")

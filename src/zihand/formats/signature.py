@@ -6,12 +6,13 @@ import zlib
 from typing import NamedTuple
 
 PNG, PDF = b"\x89PNG", b"%PDF-"
+PNG_NOTE = b"tEXtSoftware\0"
 PNG_HEADER = 33  # bytes, to the end of IHDR
 SIGNATURE = re.compile(rb"zihand (?:page ([0-9]{1,9}) )?[0-9a-f]{16}")
-# Files with no signature, by how they run: a report's tables, which have no place for one, and what earlier versions made.
+# How our unsigned files run: a report's tables, which have no place for a comment, and what earlier versions made.
 UNSIGNED = (
     rb"\xef\xbb\xbf(?:\r?\n)?\Z",
-    rb"\xef\xbb\xbf(?:database,GB1,GB2,|database,measure,over,samples,|view,train,test,document,)",
+    rb"\xef\xbb\xbf(?:database,Digit,Letter,Symbol,GB1,|database,measure,over,samples,|view,train,test,document,)",
     rb"step,adversarial G,adversarial F,",
     rb'\{\n "databases": \[\n  \{\n   "name": [^\n]*\n   "writers": \{',
     rb'\{\n "writers": \[\n[^{]*\n "tests": [0-9]+,\n "source": ',
@@ -49,7 +50,7 @@ def made(data: bytes) -> Made | None:
 def _comment(data: bytes, text: bytes) -> tuple[int, bytes]:
     """Where the file can take a comment, and the text as one."""
     if data.startswith(PNG):
-        chunk = b"tEXtSoftware\0" + text
+        chunk = PNG_NOTE + text
         return PNG_HEADER, (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
     if data.startswith(PDF):
         return data.rfind(b"startxref"), b"%% %s\n" % text  # after all that its table of offsets points to

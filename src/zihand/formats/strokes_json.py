@@ -14,6 +14,7 @@ from typing import Any
 from zihand.errors import InputError
 from zihand.formats.folders import File
 from zihand.formats.labels import clean_label, label_from_name
+from zihand.formats.signature import made
 from zihand.formats.text import at_place, decode
 from zihand.ink.sample import Sample
 
@@ -22,7 +23,9 @@ NOT_SPACE = re.compile(r"\S")
 
 def read_json(file: File) -> Iterator[Sample]:
     """The samples of a `.json` or `.jsonl` file. A lone one may take its label from the file's name, as images do."""
-    entries = [entry for value in _values(decode(file.read())) for entry in (value if _is_list(value) else [value])]
+    if made(data := file.read()):  # a report of ours
+        return
+    entries = [entry for value in _values(decode(data)) for entry in (value if _is_list(value) else [value])]
     alone = len(entries) == 1
     named = label_from_name(file.stem) if alone and not file.stem.isdecimal() else None
     for number, entry in enumerate(entries, 1):

@@ -12,9 +12,11 @@ from zihand.study.comparison import FEWEST_WRITERS, Comparison
 from zihand.study.pages import rendered
 from zihand.study.plots import accuracy_plot, statistics_plot
 
+NAMES = "index.html", "report.json", "writers.csv", "statistics.csv", "accuracy.csv", "confusions.csv"
+
 
 def report_files(comparison: Comparison) -> dict[str, bytes]:
-    """The contents of each file, by name."""
+    """The contents of each file, by its name in `NAMES`."""
     constants = {"SUBSETS": SUBSETS, "MEASURES": MEASURES, "TOPS": TOPS, "FEWEST_WRITERS": FEWEST_WRITERS}
     plots = {"accuracy_plot": accuracy_plot, "statistics_plot": statistics_plot}
     cells = [

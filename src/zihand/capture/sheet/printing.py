@@ -11,6 +11,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
 
 from zihand.capture.sheet import code, layout
+from zihand.formats.signature import signed
 from zihand.ink.curves import length
 from zihand.numeric import Floats, Mask
 from zihand.script.charsets import is_hanzi
@@ -55,7 +56,7 @@ def sheet_pdf(pages: list[str], paper: str, traditional: bool) -> bytes:
         _text(canvas, f"zihand {number}/{len(pages)}", 75, 16.9, 2.5)
         canvas.showPage()
     canvas.save()
-    return file.getvalue()
+    return signed(file.getvalue())
 
 
 def _marks(canvas: Canvas, chars: str) -> None:

@@ -88,7 +88,7 @@ def _selectable(canvas: Canvas, line: list[Placed], paper: Paper, font: str) -> 
 def _text_font(advances: dict[str, float]) -> str:
     """A font of boxes, embedded so that the text can be selected where no Chinese font is installed."""
     box = np.array([(0.1, 0.1, 1), (0.9, 0.1, 1), (0.9, 0.9, 1), (0.1, 0.9, 1)])
-    name = "t" + hashlib.sha256(repr(advances).encode()).hexdigest()[:20]
+    name = "t" + hashlib.sha256(repr(advances).encode()).hexdigest()[:20]  # `images.OWN_FONT` knows our pages by it
     glyphs = (Glyph(char, (box * (advance, 1, 1),), (), advance) for char, advance in advances.items())
     registerFont(TTFont(name, BytesIO(truetype(glyphs, name, False))))
     return name

@@ -12,6 +12,7 @@ from zihand.output.pages.paper import Paper
 from zihand.output.pages.scribe import Scribe
 from zihand.parallel import batched
 from zihand.script.breaks import unbroken
+from zihand.script.charsets import is_hanzi
 from zihand.script.symbols import UNBROKEN
 
 HANGING = "，。、．；：？！"  # one of these may stand in the margin, rather than take a character to the next line
@@ -49,6 +50,15 @@ def break_lines(text: str, scribe: Scribe, paper: Paper) -> list[list[Line]]:
         for part in text.split("\f")
     )
     return [page for lines in parts for page in batched(lines, paper.lines)]
+
+
+def fewest_pages(text: str, paper: Paper) -> int:
+    """What the text takes at the least, in any hand whose hanzi are an em wide."""
+
+    def lines(paragraph: str) -> int:
+        return max(1, int(sum(map(is_hanzi, paragraph)) * paper.size / paper.length))
+
+    return sum(math.ceil(sum(map(lines, part.strip("\n").split("\n"))) / paper.lines) for part in text.split("\f"))
 
 
 def set_page(lines: list[Line], scribe: Scribe, paper: Paper, rng: np.random.Generator) -> Page:
