@@ -33,7 +33,7 @@ def read_samples(inputs: Inputs, report: Report | None = None, *, damaged: Repor
 
 
 def read_text(path: PathName) -> str:
-    """A text file in UTF-8, UTF-16, GB18030 or Big5."""
+    """A plain text file in UTF-8, UTF-16, GB18030 or Big5. Raises `InputError` for any other, or if it is unsure."""
     return parsed(Path(path), decode)
 
 

@@ -40,8 +40,10 @@ def write(
     """Write a text in your hand: a letter to print, a picture, or paths for a plotter."""
     with show.errors_in_one_line(), show.progress_bar() as progress:
         if text is None:
-            if len(inputs) < 2 or inputs[-1].suffix.lower() not in (".txt", ".md", ""):
+            if len(inputs) < 2:
                 raise zihand.InputError("give a .txt file after the hand, or --text")
+            if inputs[-1].suffix.lower() not in (".txt", ".md", ""):
+                raise zihand.InputError(f"{inputs[-1]}: it is not plain text; give a .txt file last, or --text")
             from zihand.api.outputs import Outputs  # slow to load
 
             Outputs(output, inputs=inputs[-1:])  # `write` is given the text, and cannot know its file

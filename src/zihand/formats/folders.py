@@ -1,6 +1,7 @@
 """The files in a folder, a zip or a tar, seen in the same way."""
 
 import gzip
+import re
 import tarfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +14,7 @@ from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from zihand.errors import InputError
-from zihand.formats.text import decode, naturally
+from zihand.formats.text import encoding_of, naturally
 
 MOST_BYTES = 256 * 2**20  # for one file, unpacked; a writer's HIT-OR3C images are about 110 MB
 MEMBER = 4096  # bytes that a file in an archive counts for besides its own, as on a disk
@@ -127,10 +128,13 @@ def _check_unpacked(sizes: Iterable[int], most: int) -> None:
 
 def _zipped(archive: ZipFile) -> Iterator[tuple[str, Callable[[], IO[Any] | None]]]:
     members = archive.infolist()
-    # Without the flag, names are in the encoding of the system that made the zip. Together they are enough to tell it.
-    unflagged = [member for member in members if not member.flag_bits & UTF8_FLAG]
-    decoded = decode(b"\n".join(member.orig_filename.encode("cp437") for member in unflagged)).split("\n")
-    names = dict(zip(unflagged, decoded, strict=False))
+    # Without the flag, names are in the encoding of the system that made the zip. Together they are enough to tell it,
+    # with each word taken once: 照片1 to 照片99 would not look like Chinese.
+    raw = {member: member.orig_filename.encode("cp437") for member in members if not member.flag_bits & UTF8_FLAG}
+    words = dict.fromkeys(word for name in raw.values() for word in re.split(rb"[ -?]", name) if not word.isascii())
+    if not (encoding := encoding_of(b"\n".join(words))):
+        raise InputError("the names in it are not surely in UTF-8, GBK or Big5; unpack it, and give the folder")
+    names = {member: name.decode(encoding, "replace") for member, name in raw.items()}
     for member in members:
         name = names.get(member, member.filename).replace("\\", "/")
         if not name.endswith("/"):

@@ -1,21 +1,52 @@
 """Text as Chinese systems save it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-
-from charset_normalizer import from_bytes
 
 from zihand.errors import InputError
 
+ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs"
+# A few hanzi may make sense in either. So each must score so many times the other's, or FLOOR: scripts/fit_encodings.py
+LEADS, FLOOR = {"gb18030": 2, "big5hkscs": 5}, 0.001
+FORMATTED = re.compile(r"\s*(?:\{\\rtf|<\?xml\s|<!doctype\s|<html\b|mime-version:|%!ps)", re.IGNORECASE)
+CURE = "save it as plain text in UTF-8"
+
+Scores = dict[str | None, float]
+
 
 def decode(data: bytes) -> str:
-    """Text from bytes in UTF-8, UTF-16, GB18030 or Big5."""
-    # A list of rare characters looks like noise in any encoding, so none is ruled out for being messy.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp950"], threshold=10).best()
-    if match is None:
-        raise InputError("its text is not UTF-8, UTF-16, GB18030 or Big5")
-    return str(match)
+    """Plain text from bytes in UTF-8, UTF-16, GB18030 or Big5. What is valid UTF-8 is never read otherwise."""
+    if not (encoding := encoding_of(data)):
+        raise InputError(f"it is not surely text in UTF-8, UTF-16, GBK or Big5; {CURE}")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise InputError(f"its text is cut short or damaged at byte {error.start:,}; {CURE}") from error
+    if FORMATTED.match(text):
+        raise InputError(f"it is a formatted document, such as RTF or a web page; {CURE}")
+    return text
+
+
+def encoding_of(data: bytes) -> str | None:
+    """None if the bytes are not text, or it is unsure."""
+    best = surest(scores_of(data))
+    return "cp950" if best == "big5hkscs" else best  # Windows's Big5, whose ～ and € the other lacks
+
+
+def surest(scores: Scores, leads: Mapping[str, float] = LEADS, floor: float = FLOOR) -> str | None:
+    (best, score), *others = scores.items()
+    return best if best and score >= leads.get(best, 0) * max([floor, *dict(others).values()]) else None
+
+
+def scores_of(data: bytes) -> Scores:
+    """chardet's score for each encoding that fits, best first."""
+    import chardet  # few runs need it
+
+    found = chardet.detect_all(
+        data, True, max_bytes=len(data) + 1, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+    )
+    return {one["encoding"]: one["confidence"] for one in found}
 
 
 def naturally(name: str) -> tuple[str, str]:
