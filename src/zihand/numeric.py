@@ -1,13 +1,16 @@
 """What the numeric modules share: names for array types, and the way a loop is compiled."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate, pairwise
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+from platformdirs import user_cache_path
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -15,7 +18,28 @@ Mask = NDArray[np.bool_]
 Bitmap = NDArray[np.uint8]
 
 
-_njit = partial(numba.njit, cache=True, error_model="numpy", no_cfunc_wrapper=True)
+def _njit(function: Callable[..., Any], **options: bool) -> Any:
+    """Cached beside the source, or else in zihand's own cache. With neither, it is compiled again in each run."""
+    jit = partial(numba.njit, function, error_model="numpy", no_cfunc_wrapper=True, **options)
+    chosen = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = chosen or _spare_cache()  # read once for each function, and others' are not ours to move
+    try:
+        return jit(cache=True)
+    except RuntimeError:  # Numba's word for having nowhere to write
+        return jit()
+    finally:
+        numba.config.CACHE_DIR = chosen
+
+
+@cache
+def _spare_cache() -> str:
+    """Empty if the install can be written to. Only trying tells that on Windows."""
+    try:
+        (folder := Path(__file__).with_name("__pycache__")).mkdir(exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError:
+        return str(user_cache_path("zihand") / "numba")
+    return ""
 
 
 def compiled[Function: Callable[..., Any]](function: Function) -> Function:

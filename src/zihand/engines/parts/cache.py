@@ -22,7 +22,7 @@ from zihand.script.fit import Fit
 
 
 def load_lessons(hand: Path) -> dict[str, Lesson]:
-    """What was saved for this file by this very code, by whatever keys it had."""
+    """What was saved for this file by this very code and data, by whatever keys it had."""
     with suppress(OSError, ValueError, LookupError, EOFError, BadZipFile), np.load(_place(hand)) as file:
         index, numbers = json.loads(file["index"].tobytes()), file["numbers"]
 
@@ -57,7 +57,8 @@ def save_lessons(hand: Path, lessons: dict[str, Lesson]) -> None:
     file, text = BytesIO(), json.dumps(index, default=place)
     np.savez(file, index=np.frombuffer(text.encode(), np.uint8), numbers=np.concatenate(arrays))
     with suppress(OSError, OutputError):
-        _place(hand).parent.mkdir(0o700, parents=True, exist_ok=True)  # it is handwriting, and so private
+        _place(hand).parent.mkdir(parents=True, exist_ok=True)
+        _place(hand).parent.chmod(0o700)  # it is handwriting, and so private
         write_atomically({_place(hand): file.getvalue()})
 
 
@@ -67,6 +68,8 @@ def _place(hand: Path) -> Path:
 
 @cache
 def _code() -> str:
-    """Changes with any of zihand's source, on which lessons might depend."""
-    sources = sorted(Path(__file__).parents[2].rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    """Changes with any of zihand's source or shipped data, on which lessons might depend."""
+    package, digest = Path(__file__).parents[2], hashlib.sha256()
+    for path in sorted({*package.rglob("*.py"), *package.rglob("data/*.*")}):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
