@@ -164,8 +164,8 @@ def test_from_drawn_strokes_to_a_changed_preview_that_outlives_the_server(page, 
         expect(page.locator("#candidates span").first).to_have_text("永")
         look(page, "recognize")
     entries = hand.load(tmp_path / "me.hand")
-    assert "".join(one.char for one in entries) == written + "晓日"
-    assert len(entries[0].sample.ink) == len(printed(written[0]))
+    assert sorted(one.char for one in entries) == sorted(written + "晓日")
+    assert all(len(one.sample.ink) == len(printed(one.char)) for one in entries if not one.chosen)
 
 
 def test_a_stylus_gives_pressure_and_a_palm_gives_nothing(page, tmp_path):

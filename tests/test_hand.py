@@ -15,18 +15,17 @@ from PIL import Image
 
 import zihand
 from zihand.formats import hand, images
-from zihand.formats.hand import Entry
 
 VERSION_1 = Path(__file__).with_name("version-1.hand")
 
 
 def test_a_version_1_file_opens_whole():
-    image, trace, doubtful = hand.load(VERSION_1)
+    trace, image, doubtful = hand.load(VERSION_1)
     assert (image.char, image.doubt, tuple(image.sample.frame)) == ("我", None, (0, 0, 160))
     assert np.array_equal(image.sample.ink, example_image("我"))
     assert [stroke.tolist() for stroke in trace.sample.ink] == [[[10, 50], [90, 50]], [[50, 10], [50, 90]]]
     assert (doubtful.char, doubtful.doubt, doubtful.sample.source) == ("永", "it looks more like 的", "永.png")
-    assert [sample.label for sample in zihand.read_samples(VERSION_1)] == ["我", "十"]
+    assert [sample.label for sample in zihand.read_samples(VERSION_1)] == ["十", "我"]
 
 
 def test_adding_keeps_what_was_there_and_repeats_nothing(tmp_path):
@@ -70,8 +69,8 @@ def test_two_writers_at_once_lose_nothing(tmp_path):
         import sys, pathlib, zihand
         from zihand.formats import hand
         for n in range(40):
-            with hand.editing(pathlib.Path(sys.argv[1])) as entries:
-                entries.append(hand.Entry(zihand.Sample.from_strokes(sys.argv[2], [[(0, 0), (n, 9)]])))
+            with hand.editing(pathlib.Path(sys.argv[1])) as held:
+                held.put(hand.Entry(zihand.Sample.from_strokes(sys.argv[2], [[(0, 0), (n, ord(sys.argv[2]))]])))
     """
     writers = [subprocess.Popen([sys.executable, "-c", script, tmp_path / "me.hand", char]) for char in "ab"]
     assert [writer.wait() for writer in writers] == [0, 0]
@@ -84,7 +83,7 @@ def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path, said):
     path.write_bytes(VERSION_1.read_bytes()[:-40])
     if said == "upgrade zihand":
         with zipfile.ZipFile(path, "w") as archive:
-            archive.writestr("hand.json", json.dumps({"zihand_hand": 2}))
+            archive.writestr("hand.json", json.dumps({"zihand_hand": hand.VERSION + 1}))
     before = path.read_bytes()
     with pytest.raises(zihand.InputError, match=said):
         zihand.collect(example_sample("我"), path)
@@ -95,15 +94,10 @@ def test_any_corruption_is_an_error_or_harmless():
     data, rng = VERSION_1.read_bytes(), np.random.default_rng(0)
     for at in rng.integers(len(data), size=300).tolist():
         try:
-            entries = hand.decode(data[:at] + bytes([data[at] ^ 0xFF]) + data[at + 1 :])
+            held = hand.decode(data[:at] + bytes([data[at] ^ 0xFF]) + data[at + 1 :])
         except zihand.InputError:
             continue
-        assert [entry.digest for entry in entries] == [entry.digest for entry in hand.decode(data)]
-
-
-def test_a_stated_label_displaces_a_guess_for_the_same_ink():
-    guess, stated = (Entry(zihand.Sample.from_image(c, example_image("我")), guessed=c == "找") for c in "找我")
-    assert hand.merged([guess, stated]) == hand.merged([stated, guess]) == [stated]
+        assert held.inks.keys() == hand.decode(data).inks.keys()
 
 
 def test_input_past_a_limit_is_refused(tmp_path):

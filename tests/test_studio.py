@@ -60,7 +60,7 @@ def test_bad_requests_are_named(client, path, options, status, said):
 
 def test_undo_takes_back_only_its_own_change(tmp_path):
     shop = Workshop(tmp_path / "me.hand")
-    key = shop.add(example_sample("我")).key
+    key = shop.add(example_sample("我")).digest
     shop.relabel(key, "找")
     zihand.collect(example_sample("的"), shop.path)
     shop.undo()

@@ -20,6 +20,7 @@ _HOMES = {
     "api.googlenet": ("GoogLeNetReport", "train_googlenet"),
     "api.fonts": ("FontReport", "make_font"),
     "api.hands": ("Doubtful", "HandReport", "collect", "export"),
+    "api.samples": ("KeptSample", "accept_samples", "list_samples", "relabel_sample", "remove_samples", "show_samples"),
     "api.sheets": ("SheetReport", "characters_to_write", "make_sheet"),
     "api.inputs": ("read_samples", "read_text"),
     "api.writing": ("PagesReport", "write"),
@@ -39,6 +40,14 @@ if TYPE_CHECKING:
     from zihand.api.hands import Doubtful, HandReport, collect, export
     from zihand.api.inputs import read_samples, read_text
     from zihand.api.reproducing import Reproduction, reproduce_cyclegan
+    from zihand.api.samples import (
+        KeptSample,
+        accept_samples,
+        list_samples,
+        relabel_sample,
+        remove_samples,
+        show_samples,
+    )
     from zihand.api.sheets import SheetReport, characters_to_write, make_sheet
     from zihand.api.training import TrainingReport, train_recognizer
     from zihand.api.writing import PagesReport, write
@@ -64,6 +73,7 @@ __all__ = [
     "GoogLeNetReport",
     "HandReport",
     "InputError",
+    "KeptSample",
     "MissingExtraError",
     "OutputError",
     "PagesReport",
@@ -77,16 +87,21 @@ __all__ = [
     "TrainingError",
     "TrainingReport",
     "ZihandError",
+    "accept_samples",
     "characters_to_write",
     "collect",
     "compare",
     "evaluate",
     "export",
+    "list_samples",
     "make_font",
     "make_sheet",
     "read_samples",
     "read_text",
+    "relabel_sample",
+    "remove_samples",
     "reproduce_cyclegan",
+    "show_samples",
     "train_cyclegan",
     "train_googlenet",
     "train_recognizer",

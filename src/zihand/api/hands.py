@@ -1,7 +1,8 @@
 """Collecting samples into a `.hand` file, and getting them out again."""
 
+import os
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +11,13 @@ from PIL import Image
 from threadpoolctl import threadpool_limits
 
 from zihand.api.inputs import Inputs, listed, nothing_usable
+from zihand.api.outputs import Outputs
+from zihand.capture.merging import Accept, Haul, Vouched, merge
 from zihand.errors import InputError, OutputError
-from zihand.files import PathName, check_writable, write_atomically
+from zihand.files import PathName, check_writable
 from zihand.formats import hand, images
+from zihand.formats.entries import Entry, Hand, in_use
 from zihand.formats.folders import File
-from zihand.formats.hand import Entry, merged
 from zihand.formats.labels import name_for
 from zihand.formats.samples import Advice, Skipped
 from zihand.ink.picture import picture_of
@@ -49,7 +52,9 @@ def collect(
     output: PathName,
     *,
     transcript: PathName | None = None,
-    accept: str | bool = "",
+    accept: Accept = "",
+    one_writer: bool = False,
+    restore: bool = False,
     picture: bool = True,
     progress: Progress | None = None,
 ) -> HandReport:
@@ -57,62 +62,64 @@ def collect(
 
     inputs: photos or scans of sheets and free pages, images of characters, pen traces, `.hand` files, or `Sample`s.
     transcript: a text file of what the free pages say. A `.txt` beside a page overrules it.
-    accept: characters whose doubtful samples are to be used after all, or True for all.
+    accept: characters whose doubtful samples are to be used after all, or True for every stated label. What was
+        crossed out is not.
+    one_writer: whether it is all one person's, however much the writing differs.
+    restore: whether to take in samples that were removed from the file.
     picture: whether to draw the doubtful samples beside the file.
 
-    Raises `InputError` if no sample is found, and `OutputError` if the file cannot be written.
+    Raises `InputError` if no sample is found or they are two people's, and `OutputError` if it cannot be written.
     """
     path = Path(output)
     if path.suffix.lower() != hand.SUFFIX:
         raise OutputError(f"cannot write {path}: its name must end in {hand.SUFFIX}")
     check_writable(path)
-    if path.exists():
-        hand.load(path)  # a damaged or newer file is refused before the long work
+    vouched, sources = Vouched.of(accept), list(listed(inputs))
+    # It spares no input: the hand is only added to, and a picture of ours, which `*.png` takes in, is never read.
+    outputs = Outputs(None, [doubtful_path(path)] * picture)
+    before = {str(path): hand.read(path)} if path.exists() else {}  # a damaged or newer file is refused at once
     skipped: list[Skipped] = []
-    found = gathered(inputs, transcript, accept, skipped, progress)
-    if all(entry.doubt and entry.guessed for entry in found):
-        raise nothing_usable("samples", skipped + [Skipped(one.sample.source, one.doubt or "") for one in found])
-    with hand.editing(path) as entries:
-        used = {(entry.digest, entry.char) for entry in entries if entry.in_use}
-        # Folders' names are no part of a hand, and may be private.
-        named = [replace(one, sample=replace(one.sample, source=Path(one.sample.source).name)) for one in found]
-        entries[:] = merged([*accepted(entries, accept), *named])
+    haul = _haul(sources, transcript, skipped, progress, None if one_writer else before)
+    if not any(one.inks or one.removed for one in haul.hands.values()) and all(map(_is_hopeless, haul.entries)):
+        unread = [Skipped(one.sample.source, one.doubt or "") for one in haul.entries]
+        raise nothing_usable("samples", skipped + unread)
+    with hand.editing(path) as held:
+        used = {(entry.digest, entry.char) for entry in in_use(held.entries)}
+        merge(held, haul, vouched, skipped.append, restore)
+    entries = held.entries
     doubtful, files = shown_doubtful(entries, path) if picture else (doubtful_of(entries), {})
-    write_atomically(files)
-    in_use = [entry for entry in entries if entry.in_use]
-    added = "".join(entry.char for entry in in_use if (entry.digest, entry.char) not in used)
-    chars = "".join(entry.char for entry in in_use)
+    outputs.write(files)
+    given = {entry.digest: at for at, entry in enumerate(haul.entries)}
+    new = (entry for entry in in_use(entries) if (entry.digest, entry.char) not in used)
+    added = "".join(entry.char for entry in sorted(new, key=lambda entry: given.get(entry.digest, -1)))
+    chars = "".join(entry.char for entry in in_use(entries))
     return HandReport(path, added, chars, doubtful, next(iter(files), None) if doubtful else None, *parted(skipped))
 
 
 def export(source: PathName, folder: PathName) -> tuple[Path, ...]:
-    """Write the samples that a `.hand` has in use as images named by character. No file there is written over."""
+    """Write a `.hand`'s samples, but for those set aside, as images named by character. No file is written over."""
     files: dict[Path, bytes] = {}
     check_writable(Path(folder, "永.png"))
-    samples = [entry.sample for entry in hand.load(Path(source)) if entry.in_use]
+    # The sample that is drawn gets the last number, so it is drawn if the folder is read again.
+    entries = sorted(hand.load(Path(source)), key=lambda entry: (entry.char, entry.precedence))
+    samples = [entry.sample for entry in entries if entry.is_sound]
     pictures = parallel_map(lambda sample: images.png(Image.fromarray(picture_of(sample))), samples)
     for name, data in zip((name_for(sample.label or "") for sample in samples), pictures, strict=True):
         paths = (Path(folder, f"{name}_{nth}.png" if nth > 1 else f"{name}.png") for nth in count(1))
         files[next(path for path in paths if path not in files and _is_free(path, data))] = data
     if not files:
         raise InputError(f"{source}: it has no sample in use")
-    write_atomically(files)
+    Outputs(None, inputs=[source]).write({path: data for path, data in files.items() if not path.exists()})
     return tuple(files)
 
 
 def gathered(
-    inputs: Inputs, transcript: PathName | None, accept: str | bool, skipped: list[Skipped], progress: Progress | None
+    inputs: Inputs, transcript: PathName | None, accept: Accept, skipped: list[Skipped], progress: Progress | None
 ) -> list[Entry]:
-    """The checked samples of any inputs, without repeats."""
-    sources = list(listed(inputs))
-    if (path := lone_hand(sources)) and path.is_file():
-        return accepted(hand.load(path), accept)
-
-    from zihand.capture.gathering import gather, read_transcript  # a .hand needs none of this, and it is slow to load
-
-    text = "" if transcript is None else read_transcript(File.on_disk(Path(transcript)))
-    with threadpool_limits(1):
-        return merged(accepted(gather(sources, text, skipped.append, progress), accept))
+    """The entries that a new `.hand` would have, if the inputs were collected into it."""
+    vouched, whole = Vouched.of(accept), Hand()
+    merge(whole, _haul(list(listed(inputs)), transcript, skipped, progress, {}), vouched, skipped.append)
+    return whole.entries
 
 
 def lone_hand(sources: list[Path | Sample]) -> Path | None:
@@ -125,22 +132,18 @@ def doubtful_of(entries: Iterable[Entry]) -> tuple[Doubtful, ...]:
     return tuple(Doubtful(entry.char, entry.sample.source, entry.doubt) for entry in entries if entry.doubt)
 
 
-def accepted(entries: Iterable[Entry], accept: str | bool) -> list[Entry]:
-    """The entries, with those that the user vouches for in use. True vouches for labels, not for our own guesses."""
-
-    def is_vouched(entry: Entry) -> bool:
-        return entry.char in accept if isinstance(accept, str) else accept and not entry.guessed
-
-    return [Entry(entry.sample) if entry.doubt and is_vouched(entry) else entry for entry in entries]
+def doubtful_path(output: Path) -> Path:
+    return output.with_name(f"{output.stem}-doubtful.png")
 
 
 def shown_doubtful(entries: Iterable[Entry], output: Path) -> tuple[tuple[Doubtful, ...], dict[Path, bytes]]:
     """The entries that are set aside, and their picture to write beside `output`. An outdated one is drawn afresh."""
+    aside, path = [entry for entry in entries if entry.doubt], doubtful_path(output)
+    if not aside and not Outputs(None).own(path):
+        return (), {}
     from zihand.output.doubtful import doubtful_picture  # slow to load
 
-    aside, path = [entry for entry in entries if entry.doubt], output.with_name(f"{output.stem}-doubtful.png")
-    outdated = path.is_file() and images.is_report(path.read_bytes())
-    return doubtful_of(aside), {path: doubtful_picture(aside)} if aside or outdated else {}
+    return doubtful_of(aside), {path: doubtful_picture(aside)}
 
 
 def parted(reports: list[Skipped]) -> tuple[tuple[Skipped, ...], tuple[str, ...]]:
@@ -149,5 +152,33 @@ def parted(reports: list[Skipped]) -> tuple[tuple[Skipped, ...], tuple[str, ...]
     return tuple(report for report in reports if report not in advice), tuple(map(str, advice))
 
 
+def _haul(
+    sources: list[Path | Sample],
+    transcript: PathName | None,
+    skipped: list[Skipped],
+    progress: Progress | None,
+    beside: dict[str, Hand] | None,
+) -> Haul:
+    """What the inputs hold. Unless `beside` is None, it must be one person's, and the same as those hands."""
+    if (path := lone_hand(sources)) and path.is_file():
+        haul = Haul({str(path): hand.read(path)}, [])
+    else:
+        from zihand.capture.gathering import gather, read_transcript  # slow to load, and a .hand needs none of it
+
+        text = "" if transcript is None else read_transcript(File.on_disk(Path(transcript)))
+        with threadpool_limits(1):
+            haul = gather(sources, text, skipped.append, progress)
+    if beside is not None and (haul.entries or len(beside | haul.hands) > 1):
+        from zihand.capture.writers import check_one_writer  # slow to load
+
+        with threadpool_limits(1):
+            check_one_writer(Haul(beside | haul.hands, haul.entries))
+    return haul
+
+
+def _is_hopeless(entry: Entry) -> bool:
+    return entry.guessed and bool(entry.doubt)
+
+
 def _is_free(path: Path, data: bytes) -> bool:
-    return not path.exists() or (path.is_file() and path.read_bytes() == data)
+    return not os.path.lexists(path) or (path.is_file() and path.read_bytes() == data)

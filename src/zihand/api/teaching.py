@@ -9,7 +9,7 @@ from zihand.engines.parts import PartsEngine
 from zihand.engines.parts.cache import load_lessons, save_lessons
 from zihand.engines.parts.lesson import Lesson
 from zihand.errors import InputError
-from zihand.formats.hand import Entry
+from zihand.formats.entries import Entry, in_use
 from zihand.formats.samples import Skipped
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
@@ -33,14 +33,14 @@ class Teacher:
             except InputError as error:
                 return Skipped(entry.sample.source, str(error))
 
-        used, lessons = [entry for entry in entries if entry.in_use], dict[str, Lesson]()
+        used, lessons = in_use(entries), dict[str, Lesson]()
         for entry, result in zip(
             used, tracked(parallel_map(study, used), "Learning the hand", len(used), progress), strict=True
         ):
             if isinstance(result, Skipped):
                 skipped.append(result)
             else:
-                engine.learn(result)
+                engine.learn(result, entry.precedence)
                 lessons[_key(entry)] = result
         self._lessons, self._unsaved = lessons, self._unsaved or lessons.keys() != self._lessons.keys()
         if not any(lesson.fit for lesson in lessons.values()):

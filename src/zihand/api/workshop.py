@@ -1,20 +1,22 @@
 """A `.hand` that is open for work: samples are added and mended one at a time, and glyphs follow at once."""
 
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from threadpoolctl import threadpool_limits
 
 from zihand.api.hands import gathered
 from zihand.api.teaching import Teacher
+from zihand.capture import mending
+from zihand.capture.merging import Vouched, merge
 from zihand.engines.chosen import as_chosen
 from zihand.engines.parts import PartsEngine
 from zihand.errors import InputError, OutputError
 from zihand.files import check_writable
 from zihand.formats import hand
-from zihand.formats.hand import Entry, merged
-from zihand.formats.labels import parse_label
+from zihand.formats.entries import Basis, Entry, Hand
 from zihand.formats.samples import Skipped
 from zihand.ink.glyph import Drawer, Glyph
 from zihand.ink.sample import Sample
@@ -35,7 +37,7 @@ class Workshop:
         self.path, self._teacher, self._lock = path, Teacher(path), threading.RLock()
         self._stamp, self._entries = "", list[Entry]()
         self._taught: tuple[str, Drawer] | None = None
-        self._undoing: list[tuple[list[Entry], set[str]]] = []  # what each change took out, and the keys it put in
+        self._undoing: list[tuple[Hand, Hand]] = []  # what each change took out, and what it put in
         self._engine = PartsEngine()
         self._teaching = threading.Lock()
         self.entries()
@@ -48,33 +50,35 @@ class Workshop:
             return self._stamp, self._entries
 
     def add(self, sample: Sample) -> Entry:
-        """Check a sample and keep it. If it passes, it takes the place of a version chosen for its character."""
+        """Check a sample and keep it. If it passes, it takes the place of its character's earlier ones."""
+        from zihand.capture.gathering import gather  # slow to load
+
         skipped: list[Skipped] = []
-        found = gathered(sample, None, "", skipped, None)
-        if not found:
+        with threadpool_limits(1):
+            haul = gather([sample], "", skipped.append, None)
+        if not haul.entries:
             raise InputError(skipped[0].cause)
-        (new,) = found
-        self._change(lambda old: [*(one for one in old if new.doubt or not one.chosen or one.char != new.char), new])
-        return new
+        with self._changing() as held:
+            merge(held, haul, Vouched(), skipped.append, restore=True)
+        return held.inks[haul.entries[0].digest]
 
     def relabel(self, key: str, label: str) -> None:
         """Put a sample in use under a label that the user vouches for."""
-        if not (char := parse_label(label.strip())):
-            raise InputError("a label is one character")
-        self._change(
-            lambda old: [Entry(replace(one.sample, label=char)) if one.key == key else one for one in old], key
-        )
+        with self._changing() as held:
+            mending.relabel(held, _entry(held, key), label)
 
     def remove(self, key: str) -> None:
-        self._change(lambda old: [one for one in old if one.key != key], key)
+        with self._changing() as held:
+            held.remove([_entry(held, key)])
 
     def choose(self, char: str, version: int, stamp: str) -> None:
         """Keep one of the `versions` that were shown at `stamp`."""
         glyphs = self.versions(char)
         if stamp != self.entries()[0] or not 0 <= version < len(glyphs):
             raise InputError("the samples have changed since those versions were drawn; choose again")
-        new = Entry(as_chosen(glyphs[version]), chosen=True)
-        self._change(lambda old: [*(one for one in old if not one.chosen or one.char != char), new])
+        with self._changing() as held:
+            held.put_last(entry := Entry(as_chosen(glyphs[version]), basis=Basis.DECIDED, chosen=True))
+            held.removed.discard(entry.digest)
 
     @property
     def can_undo(self) -> bool:
@@ -84,9 +88,10 @@ class Workshop:
         """Take back the last change that was made here. What others have added since stays."""
         with self._lock:
             if self._undoing:
-                taken, put = self._undoing[-1]
-                with hand.editing(self.path) as entries:
-                    entries[:] = merged([*(one for one in entries if one.key not in put), *taken])
+                lost, gained = self._undoing[-1]
+                with hand.editing(self.path) as held:
+                    held.inks = {key: one for key, one in held.inks.items() if key not in gained.inks} | lost.inks
+                    held.removed = held.removed - gained.removed | lost.removed
                 self._undoing.pop()
 
     def glyphs(self, chars: Iterable[str]) -> dict[str, Glyph]:
@@ -123,19 +128,29 @@ class Workshop:
                 self._taught, self._engine = (stamp, self._teacher.teach(entries, engine, [])[0]), engine
             return self._taught[1]
 
-    def _change(self, changed: Callable[[list[Entry]], list[Entry]], key: str | None = None) -> None:
+    @contextmanager
+    def _changing(self) -> Iterator[Hand]:
+        """As `hand.editing`, and it can be undone."""
         with self._lock:
-            with hand.editing(self.path) as entries:
-                if key and all(one.key != key for one in entries):
-                    raise InputError("that sample is no longer there")
-                before = entries.copy()
-                entries[:] = merged(changed(entries))
-            self._undoing.append(
-                ([one for one in before if one not in entries], {one.key for one in entries if one not in before})
-            )
+            with hand.editing(self.path) as held:
+                before = Hand(held.inks.copy(), held.removed.copy())
+                yield held
+            after = Hand({entry.digest: entry for entry in held.entries}, held.removed)
+            self._undoing.append((_without(before, after), _without(after, before)))
 
     def _stamp_now(self) -> str:
         with suppress(FileNotFoundError):
             stat = self.path.stat()
             return f"{stat.st_ino}-{stat.st_mtime_ns}-{stat.st_size}"
         return ""
+
+
+def _entry(held: Hand, key: str) -> Entry:
+    if key not in held.inks:
+        raise InputError("that sample is no longer there")
+    return held.inks[key]
+
+
+def _without(one: Hand, other: Hand) -> Hand:
+    inks = {key: entry for key, entry in one.inks.items() if other.inks.get(key) is not entry}
+    return Hand(inks, one.removed - other.removed)

@@ -2,23 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PurePath
 
 import numpy as np
 from PIL import Image
 
-from zihand.capture.check import CROSSED_OUT, doubts, opinions_of
+from zihand.capture.check import doubts, opinions_of
 from zihand.capture.guessing import guess
+from zihand.capture.merging import Haul, Vouched, merge
 from zihand.capture.page.transcript import characters_of
 from zihand.capture.pictures import read_picture
+from zihand.capture.takes import with_takes
+from zihand.capture.writers import check_one_writer
 from zihand.errors import InputError
 from zihand.formats import hand, images
+from zihand.formats.entries import CROSSED_OUT, Basis, Entry, Hand
 from zihand.formats.folders import File, parsed
-from zihand.formats.hand import MOST_SAMPLES, Entry
+from zihand.formats.hand import MOST_SAMPLES
 from zihand.formats.labels import parse_label
 from zihand.formats.samples import Found, Report, Skipped, find, reporting
 from zihand.formats.text import decode
-from zihand.ink.sample import Frame, Sample
+from zihand.ink.sample import Features, Frame, Sample
 from zihand.parallel import batched
 from zihand.progress import Progress, tracked
 from zihand.recognition.opinion import Opinion
@@ -27,19 +32,32 @@ from zihand.script.charsets import is_hanzi
 MOST_UNPACKED = 2 * 2**30  # bytes in one archive: several hundred photos
 BATCH = 256  # loose samples that are checked together
 
+Read = Hand | Entry | Sample  # a lone sample is not yet checked
 
-def gather(inputs: Iterable[Path | Sample], transcript: str, report: Report, progress: Progress | None) -> list[Entry]:
+
+def gather(inputs: Iterable[Path | Sample], transcript: str, report: Report, progress: Progress | None) -> Haul:
     """Every sample in the inputs, in use or set aside. What cannot be read is reported, and the rest go on."""
-    entries, loose = _found(inputs, transcript, report, progress)
-    checked = (entry for batch in batched(loose, BATCH) for entry in _checked(batch, report))
-    return entries + list(tracked(checked, "Checking labels", len(loose), progress))
+    hands, found = _found(inputs, transcript, report, progress)
+    loose = [one for _, one in found if isinstance(one, Sample)]
+    checking = (pair for batch in batched(loose, BATCH) for pair in _checked(batch, report).items())
+    checked = dict(tracked(checking, "Checking labels", len(loose), progress))
+    entries = [(path, checked.get(one) if isinstance(one, Sample) else one) for path, one in found]
+    return Haul(hands, with_takes([(path, entry) for path, entry in entries if entry]))
 
 
 def gather_ink(inputs: Iterable[Path | Sample], report: Report, progress: Progress | None) -> list[Sample]:
-    """The samples for an engine that needs no labels: all but letters, marks, and what was crossed out."""
-    entries, loose = _found(inputs, "", report, progress)
-    cut_out = [entry.sample for entry in entries if not entry.chosen and entry.doubt != CROSSED_OUT]
-    return [sample for sample in cut_out + loose if sample.label is None or is_hanzi(sample.label)]
+    """The samples for an engine that needs no labels: all but letters, marks, and what was crossed out or removed."""
+    hands, found = _found(inputs, "", report, progress)
+    inkless = [one for _, one in found if isinstance(one, Sample) and isinstance(one.ink, Features)]
+    fresh = [
+        Entry(one, basis=Basis.STATED if one.label else Basis.GUESSED) if isinstance(one, Sample) else one
+        for _, one in found
+        if not isinstance(one, Sample) or not isinstance(one.ink, Features)
+    ]
+    check_one_writer(Haul(hands, fresh))
+    merge(whole := Hand(), Haul(hands, fresh), Vouched(), report)
+    samples = [entry.sample for entry in whole.entries if not entry.chosen and entry.doubt != CROSSED_OUT]
+    return [sample for sample in samples + inkless if sample.label is None or is_hanzi(sample.label)]
 
 
 def read_transcript(file: File) -> str:
@@ -48,30 +66,30 @@ def read_transcript(file: File) -> str:
 
 def _found(
     inputs: Iterable[Path | Sample], transcript: str, report: Report, progress: Progress | None
-) -> tuple[list[Entry], list[Sample]]:
-    """The entries of sheets, pages and `.hand` files; and the loose samples, which are not yet checked."""
+) -> tuple[dict[str, Hand], list[tuple[PurePath | None, Entry | Sample]]]:
+    """The `.hand` files by name; and all else, each with its file."""
     given = list(inputs)
-    loose = [one for one in given if isinstance(one, Sample)]
-    entries: list[Entry] = []
+    rest: list[tuple[PurePath | None, Entry | Sample]] = [(None, one) for one in given if isinstance(one, Sample)]
+    hands, held = dict[str, Hand](), 0
     files = find([one for one in given if isinstance(one, Path)], report, report, MOST_UNPACKED)
     for found in tracked(files, "Reading files", None, progress):
         with reporting(found.file.path, report):
             for read in _read(found, transcript, report):
-                if isinstance(read, Sample):
-                    loose.append(read)
+                if isinstance(read, Hand):
+                    hands[str(found.file.path)], held = read, held + len(read.inks)
                 else:
-                    entries += [read] if isinstance(read, Entry) else _checked(read, report)
-                if len(loose) + len(entries) > MOST_SAMPLES:
+                    rest.append((found.file.path, read))
+                if held + len(rest) > MOST_SAMPLES:
                     break
-        _check_count(len(loose) + len(entries))
-    _check_count(len(loose) + len(entries))
-    return entries, loose
+        _check_count(held + len(rest))
+    _check_count(held + len(rest))
+    return hands, rest
 
 
-def _read(found: Found, transcript: str, report: Report) -> Iterator[Sample | list[Sample] | Entry]:
+def _read(found: Found, transcript: str, report: Report) -> Iterator[Read]:
     file = found.file
     if file.suffix == hand.SUFFIX:
-        yield from hand.decode(file.read())
+        yield hand.decode(file.read())
     elif file.suffix not in images.FORMATS:
         yield from found.samples()
     elif not images.is_report(data := file.read()):
@@ -80,25 +98,37 @@ def _read(found: Found, transcript: str, report: Report) -> Iterator[Sample | li
         for number, picture in enumerate(images.read_pages(data), 1):
             source = f"{file.path}, page {number}" if number > 1 else str(file.path)
             with reporting(Path(source), report):
-                yield from read_picture(picture, source, found.label, transcript, report)
+                yield from _in_picture(picture, source, found, transcript, report)
 
 
-def _checked(samples: list[Sample], report: Report) -> list[Entry]:
-    """Stated labels are checked, and missing ones guessed."""
+def _in_picture(picture: Image.Image, source: str, found: Found, transcript: str, report: Report) -> Iterator[Read]:
+    """The one sample that it is; or the entries that are cut from it, which remember it as their origin."""
+    origin = cache(lambda: Entry(Sample.from_image(None, images.as_character(picture))).digest)
+    for read in read_picture(picture, source, found.label, transcript, report):
+        if isinstance(read, Sample):
+            yield replace(read, writer=found.writer)
+        else:
+            for entry in [read] if isinstance(read, Entry) else _checked(read, report).values():
+                yield replace(entry, origin=origin())
+
+
+def _checked(samples: list[Sample], report: Report) -> dict[Sample, Entry]:
+    """The entry of each sample that can be read. Stated labels are checked, and missing ones guessed."""
     usable = []
     for sample in samples:
         if sample.label is None or parse_label(sample.label) == sample.label:
-            usable.append(_small(sample))
+            usable.append(sample)
         else:
             report(Skipped(sample.source, f"its label {sample.label!r} is not one character"))
-    labelled, unlabelled = list[Opinion](), list[Opinion]()
-    for sample, opinion in zip(usable, opinions_of(usable), strict=True):
+    labelled, unlabelled = dict[Sample, Opinion](), dict[Sample, Opinion]()
+    for sample, opinion in zip(usable, opinions_of(map(_small, usable)), strict=True):
         if isinstance(opinion, InputError):
             report(Skipped(sample.source, str(opinion)))
         else:
-            (labelled if sample.label else unlabelled).append(opinion)
-    causes = doubts(labelled, [opinion.sample.label or "" for opinion in labelled])
-    return [*(Entry(one.sample, cause) for one, cause in zip(labelled, causes, strict=True)), *guess(unlabelled)]
+            (labelled if sample.label else unlabelled)[sample] = opinion
+    causes = doubts(list(labelled.values()), [sample.label or "" for sample in labelled])
+    stated = (Entry(one.sample, cause) for one, cause in zip(labelled.values(), causes, strict=True))
+    return dict(zip([*labelled, *unlabelled], [*stated, *guess(list(unlabelled.values()))], strict=True))
 
 
 def _small(sample: Sample) -> Sample:

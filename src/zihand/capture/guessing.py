@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 
 from zihand.capture.check import CROSSED_OUT, FEW
 from zihand.capture.strikes import is_struck_through
-from zihand.formats.hand import Entry
+from zihand.formats.entries import Basis, Entry
 from zihand.numeric import Floats
 from zihand.parallel import parallel_map
 from zihand.recognition.opinion import Opinion, rarity
@@ -43,7 +43,7 @@ def guess(opinions: Sequence[Opinion]) -> list[Entry]:
         doubt = UNSURE if odds[at] < least else None
         if not doubt and opinion.ink and is_struck_through(opinion.ink, char):
             doubt = CROSSED_OUT
-        return Entry(replace(opinion.sample, label=char), doubt, guessed=True)
+        return Entry(replace(opinion.sample, label=char), doubt, Basis.GUESSED)
 
     return list(parallel_map(entry, range(len(opinions))))
 

@@ -5,7 +5,7 @@ import gc
 
 import typer
 
-from zihand.cli import fonts, hands, neural, pages, recognition, show, studio
+from zihand.cli import fonts, hands, neural, pages, recognition, samples, show, studio
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 train = typer.Typer(help="Train a model on your own data.", no_args_is_help=True, rich_markup_mode=None)
@@ -15,6 +15,7 @@ for command in (
     studio.studio,
     hands.sheet,
     hands.collect,
+    samples.samples,
     fonts.font,
     pages.write,
     hands.export,

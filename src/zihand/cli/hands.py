@@ -19,7 +19,7 @@ Transcript = Annotated[Path | None, typer.Option(help="A text file of what the f
 Accept = Annotated[
     list[str] | None, typer.Option(help="Use the samples of these that were set aside as doubtful.", metavar="字…")
 ]
-AcceptAll = Annotated[bool, typer.Option("--accept-all", help="Believe every label that you gave.")]
+AcceptAll = Annotated[bool, typer.Option("--accept-all", help="Believe every label that you gave, but for cross-outs.")]
 
 
 def sheet(
@@ -50,11 +50,23 @@ def collect(
     transcript: Transcript = None,
     accept: Accept = None,
     accept_all: AcceptAll = False,
+    one_writer: Annotated[
+        bool, typer.Option("--one-writer", help="It is all one person's, however much the writing differs.")
+    ] = False,
+    restore: Annotated[bool, typer.Option("--restore", help="Take in samples that you had removed.")] = False,
 ) -> None:
     """Keep samples of your handwriting in a .hand file."""
     with show.errors_in_one_line(), show.progress_bar() as progress:
         vouched = accept_all or "".join(accept or [])
-        report = zihand.collect(inputs, output, transcript=transcript, accept=vouched, progress=progress)
+        report = zihand.collect(
+            inputs,
+            output,
+            transcript=transcript,
+            accept=vouched,
+            one_writer=one_writer,
+            restore=restore,
+            progress=progress,
+        )
     show.skipped(report.skipped, report.advice)
     show.doubtful(report.doubtful, report.picture)
     held = f"{show.counted(len(report.characters), 'sample')} of {show.counted(len({*report.characters}), 'character')}"

@@ -75,10 +75,14 @@ def skipped(inputs: Sequence[Skipped], advice: Sequence[str] = ()) -> None:
 
 
 def doubtful(samples: Sequence[Doubtful], picture: Path | None) -> None:
+    from zihand.formats.entries import CROSSED_OUT  # slow to load
+
     for number, one in enumerate(samples[:MOST_DOUBTFUL], 1):
         warn(f"set aside {number}. {one.label} ({one.source}): {one.cause}")
     if samples:
         warn(f"{counted(len(samples), 'sample')} set aside: see {picture}. To use any that is right, add --accept 字…")
+    if any(one.cause == CROSSED_OUT for one in samples):
+        warn("If one is not crossed out, collect it and then pick it: zihand samples FILE.hand --id ID --accept")
 
 
 def counted(count: int, noun: str) -> str:

@@ -21,6 +21,7 @@ from pydantic import BaseModel, Field
 import zihand
 from zihand.api.workshop import Workshop
 from zihand.errors import InputError, ZihandError
+from zihand.formats.entries import states
 from zihand.formats.images import png
 from zihand.ink.glyph import Glyph
 from zihand.ink.picture import picture_of
@@ -108,7 +109,7 @@ def _samples(shop: Workshop, jobs: Jobs, recognizer: zihand.Recognizer) -> APIRo
     router = APIRouter()
 
     @router.get("/state")
-    def state(known: str | None = None) -> Json:
+    def present(known: str | None = None) -> Json:
         """The samples are left out if they are as the page knows them."""
         stamp, entries = shop.entries()
         answer: Json = {
@@ -119,23 +120,24 @@ def _samples(shop: Workshop, jobs: Jobs, recognizer: zihand.Recognizer) -> APIRo
         }
         if stamp != known:
             answer["samples"] = [
-                {"key": one.key, "label": one.char, "doubt": one.doubt, "chosen": one.chosen} for one in entries
+                {"key": one.digest, "label": one.char, "doubt": one.doubt, "state": state}
+                for one, state in states(entries).items()
             ]
         return answer
 
     @router.get("/next")
     def following(traditional: bool = False) -> Json:
-        return {"chars": _to_write(frozenset(one.char for one in shop.entries()[1] if one.in_use), traditional)}
+        return {"chars": _to_write(frozenset(one.char for one in shop.entries()[1] if one.is_sound), traditional)}
 
     @router.post("/samples")
     def add(ink: Ink) -> Json:
         entry = shop.add(ink.sample())
-        return {"key": entry.key, "label": entry.char, "doubt": entry.doubt}
+        return {"key": entry.digest, "label": entry.char, "doubt": entry.doubt}
 
     @router.get("/samples/{key}.png")
     def picture(key: str) -> Response:
         for entry in shop.entries()[1]:
-            if entry.key == key:
+            if entry.digest == key:
                 data = png(Image.fromarray(picture_of(entry.sample)))
                 return Response(data, media_type="image/png", headers={"Cache-Control": "private, max-age=3600"})
         return error(404, "that sample is no longer there")
@@ -205,7 +207,12 @@ def _work(shop: Workshop, jobs: Jobs, scratch: Path) -> APIRouter:
             return Response(path.read_bytes(), media_type="application/pdf", headers=saved)
 
     @router.post("/photos")
-    def photos(file: UploadFile, transcript: Annotated[str, Form()] = "") -> Job:
+    def photos(
+        file: UploadFile,
+        transcript: Annotated[str, Form()] = "",
+        one_writer: Annotated[bool, Form()] = False,
+        restore: Annotated[bool, Form()] = False,
+    ) -> Job:
         name, place = PurePosixPath((file.filename or "").replace("\\", "/")).name, folder()
         safe = "".join(char if char.isalnum() or char in " .+-()" else "_" for char in name[-60:]).lstrip(".")
         path, text = place / "in" / (safe or "photo"), place / "transcript" if transcript.strip() else None
@@ -216,12 +223,21 @@ def _work(shop: Workshop, jobs: Jobs, scratch: Path) -> APIRouter:
             text.write_bytes(transcript.encode("utf-8-sig", "replace"))
 
         def plain(message: object) -> str:
-            return str(message).replace(f"{path.parent}{os.sep}", "").replace(f"{place}{os.sep}", "")
+            said = str(message).replace(f"{path.parent}{os.sep}", "").replace(str(path.parent), name)
+            return said.replace(str(shop.path), shop.path.name).replace(f"{place}{os.sep}", "")
 
         def work(progress: Progress) -> Json:
             aside = sum(bool(one.doubt) for one in shop.entries()[1])
             try:
-                report = zihand.collect(path, shop.path, transcript=text, picture=False, progress=progress)
+                report = zihand.collect(
+                    path,
+                    shop.path,
+                    transcript=text,
+                    one_writer=one_writer,
+                    restore=restore,
+                    picture=False,
+                    progress=progress,
+                )
             except InputError as problem:
                 raise InputError(plain(problem)) from problem
             notes = [*map(plain, report.skipped[:20]), *map(plain, report.advice)]

@@ -9,7 +9,7 @@ from zihand.capture.guessing import UNSURE, guess, is_simple
 from zihand.capture.page.finding import Page, readings_of
 from zihand.capture.page.transcript import align
 from zihand.errors import InputError
-from zihand.formats.hand import Entry
+from zihand.formats.entries import CROSSED_OUT, Entry
 from zihand.ink.sample import Sample
 from zihand.numeric import Bitmap, Floats
 from zihand.recognition.opinion import Opinion
@@ -28,8 +28,8 @@ def read_page(photo: Bitmap, transcript: str, source: str) -> list[Entry]:
     entries = readings[int(np.argmax(worths))][1] if readings else []
     if not entries:
         raise InputError("no character was found in it. Photograph the page from above, close and in focus")
-    places = (f"{source}, character {number}" for number in range(1, len(entries) + 1))
-    return [replace(one, sample=replace(one.sample, source=place)) for one, place in zip(entries, places, strict=True)]
+    is_text = len(entries) > 1 and len(transcript) != 1  # and not one character that was photographed on purpose
+    return [replace(one, sample=replace(one.sample, source=source, document=is_text)) for one in entries]
 
 
 def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
@@ -47,14 +47,14 @@ def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
     others = [at for at in order if at not in labels and page.odds[at] > WHOLE - 2]
     guesses = dict(zip(others, guess([opinions[at] for at in others]), strict=True))
     if len(guesses) > 12 and sum(not one.doubt for one in guesses.values()) < CHINESE * len(guesses):
-        guesses = {at: replace(one, doubt=UNSURE) for at, one in guesses.items()}
+        guesses = {at: _doubted(one, UNSURE) for at, one in guesses.items()}
     firm = [at for at, one in (guesses | entries).items() if not one.doubt and not is_simple(one.char)]
     for at, entry in guesses.items():
         alone = is_simple(entry.char) and len(order) > 1 and not _is_near(page.centres[at], page.centres[firm])
         if transcript and not entry.doubt and not alone:
             entries[at] = replace(entry, doubt="it is not in the transcript")
         elif not transcript and not alone:
-            entries[at] = entry if page.odds[at] > WHOLE else replace(entry, doubt="its edges are unclear")
+            entries[at] = entry if page.odds[at] > WHOLE else _doubted(entry, "its edges are unclear")
 
     used, found = sum(not entry.doubt for entry in entries.values()), [entries[at] for at in order if at in entries]
     if not page.is_lone or not order:
@@ -79,6 +79,11 @@ def _is_near(centre: Floats, others: Floats) -> bool:
     """Whether one of the others lies close by in the same row or column."""
     apart = np.sort(np.abs(others - centre), axis=1)
     return bool(((apart[:, 0] < 0.4) & (apart[:, 1] < NEAR)).any())
+
+
+def _doubted(entry: Entry, doubt: str) -> Entry:
+    """No other doubt hides a cross-out, which accepting its character would then bring back."""
+    return entry if entry.doubt == CROSSED_OUT else replace(entry, doubt=doubt)
 
 
 def _labelled(sample: Sample, char: str) -> Sample:

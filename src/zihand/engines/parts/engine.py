@@ -44,6 +44,7 @@ class PartsEngine:
     def __init__(self, seed: int = 0, neatness: float = 0.0, weight: float = 1.0) -> None:
         self._seed, self._neatness, self.weight = seed, neatness, weight
         self._lessons: dict[str, list[Lesson]] = defaultdict(list)
+        self._precedence: dict[Lesson, tuple[int, ...]] = {}
         self._manner: Manner | None = None
         self._lock = threading.Lock()
 
@@ -53,17 +54,19 @@ class PartsEngine:
 
         return study(sample)
 
-    def learn(self, lesson: Lesson) -> None:
+    def learn(self, lesson: Lesson, precedence: tuple[int, ...] = ()) -> None:
+        """Of a character's lessons, those of the greatest `precedence` come first, and of those the clearest."""
         with self._lock:
-            same = [*self._lessons[lesson.glyph.char], lesson]
-            self._lessons[lesson.glyph.char] = sorted(same, key=lambda one: one.fit.doubts.mean() if one.fit else 0)
+            self._precedence[lesson] = precedence
+            same = self._lessons[lesson.glyph.char]
+            self._lessons[lesson.glyph.char] = sorted([*same, lesson], key=self._rank, reverse=True)
             self._manner = None
 
     def can_draw(self, char: str) -> bool:
         return char in self._lessons or has_form(char) or char in symbols()
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
-        """The first variants of a written character are its samples, clearest first. Later ones waver from those."""
+        """The first variants of a written character are its samples. Later ones waver from those."""
         if not self.can_draw(char):
             raise InputError(
                 f"{char} (U+{ord(char):04X}) has no reference strokes or decomposition, and was not written"
@@ -88,6 +91,9 @@ class PartsEngine:
         paths = manner.composer.alternatives(form_of(char), rng) if has_form(char) else iter(())
         composed = (_finished(form_of(char), path, manner, self.weight) for path in paths)
         return list(islice(chain(own, composed), count))
+
+    def _rank(self, lesson: Lesson) -> tuple[tuple[int, ...], float]:
+        return self._precedence[lesson], -float(lesson.fit.doubts.mean()) if lesson.fit else 0
 
     def _current_manner(self) -> Manner:
         with self._lock:

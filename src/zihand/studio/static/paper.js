@@ -15,6 +15,8 @@ async function upload(files) {
     const form = new FormData();
     form.append("file", file);
     form.append("transcript", $("transcript").value);
+    form.append("one_writer", $("one-writer").checked);
+    form.append("restore", $("restore").checked);
     if (file.size > MOST_BYTES) toast(t("photos.large", file.name));
     else await change("POST", "photos", form).catch((error) => toast(`${file.name}: ${error.message}`));
   }

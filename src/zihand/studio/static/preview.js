@@ -31,7 +31,7 @@ async function offerVersions(char) {
 }
 
 async function show() {
-  const written = new Set(state.samples.filter((one) => !one.doubt && !one.chosen).map((one) => one.label)).size;
+  const written = new Set(state.samples.filter((one) => one.state === "in use").map((one) => one.label)).size;
   $("count").textContent = t("preview.count", written);
   $("enough").value = written;
   $("preview-hint").textContent = t(written >= FEW ? "preview.click" : written ? "preview.few" : "preview.none");

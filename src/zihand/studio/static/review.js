@@ -4,7 +4,8 @@ import { said, t } from "./words.js";
 
 const undo = () => change("POST", "undo");
 
-function card({ key, label, doubt, chosen }) {
+function card({ key, label, doubt, state: standing }) {
+  const [chosen, replaced] = [standing === "chosen", standing === "replaced"];
   const relabel = (to) => change("PUT", `samples/${key}`, { label: to });
   const remove = async () => {
     await change("DELETE", `samples/${key}`);
@@ -15,12 +16,12 @@ function card({ key, label, doubt, chosen }) {
   input.onchange = () => relabel(input.value).finally(() => (input.value = label));
   return make(
     "li",
-    {},
+    { className: replaced ? "replaced" : "" },
     make("img", { loading: "lazy", src: `api/samples/${key}.png`, alt: label }),
     input,
     make("button", { className: "remove", ariaLabel: t("remove"), title: t("remove"), onclick: remove }, "×"),
-    (doubt || chosen) && make("p", {}, doubt ? said(doubt) : t("chosen")),
-    doubt && make("button", { className: "keep", onclick: () => relabel(label) }, t("keep")),
+    standing !== "in use" && make("p", {}, doubt ? said(doubt) : t(standing)),
+    (doubt || replaced) && make("button", { className: "keep", onclick: () => relabel(label) }, t(doubt ? "keep" : "use")),
   );
 }
 

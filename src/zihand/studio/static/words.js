@@ -27,6 +27,8 @@ const WORDS = {
   "photos.kinds": ["JPEG, HEIC, PNG, PDF or zip, up to 100 MB each", "JPEG、HEIC、PNG、PDF 或 zip，每个不超过 100 MB"],
   "photos.free": ["Not our sheet? First say what the page says", "不是书写纸？先填上页面里的文字"],
   "photos.transcript": ["Without it, only what is read for sure is kept.", "不填的话，只保留有把握认出的字。"],
+  "photos.mine": ["It is all my writing, even if it looks different", "都是我写的，即使看起来不像"],
+  "photos.restore": ["Take back samples that I removed", "恢复我删除过的字样"],
   "photos.large": ["{0} is larger than 100 MB.", "{0} 超过了 100 MB。"],
   "photos.added": ["{0} added, {1} to check.", "新增 {0} 个，待检查 {1} 个。"],
   "to.check": ["Check the samples", "去检查"],
@@ -48,6 +50,8 @@ const WORDS = {
   removed: ["{0} was removed.", "已删除“{0}”。"],
   label: ["Label", "这是哪个字"],
   chosen: ["chosen", "选定的写法"],
+  replaced: ["written again since", "已被后写的替换"],
+  use: ["Use this", "改用这个"],
   "check.title": ["Check the samples", "检查字样"],
   "check.none": ["There are none yet.", "还没有字样。"],
   "check.fine": ["None is in doubt. Type over a label to change it.", "没有存疑的字样。标签可以直接修改。"],
@@ -111,6 +115,12 @@ const SAID = [
   ["it could not be read for sure", "认得没有把握"],
   ["it is not in the transcript", "原文里没有这个字"],
   ["its edges are unclear", "和旁边的字分不清"],
+  [/it was also labelled (.+)/u, "还曾被标为“$1”"],
+  [/(\S+) takes the place of what was written before/u, "“$1”替换了之前写的"],
+  [/(\S+) stays out, as you removed it.*/u, "“$1”是你删除过的，没有再加入。如需找回，请勾选“恢复我删除过的字样”。"],
+  [/what it calls (\S+) keeps its earlier label.*/u, "其中的“$1”沿用之前的标签，可在“检查”里修改。"],
+  [/(.+) and (.+) look like the writing of two people.*/u, "$1 和 $2 像是两个人写的。如果都是你写的，请勾选“都是我写的”再添加一次。"],
+  [/the samples name (\d+) writers.*/u, "这些字样来自 $1 位书写者。如果都是你写的，请勾选“都是我写的”再添加一次。"],
   ["no usable samples of hanzi were found", "还没有可用的汉字字样"],
   ["no usable samples: ", "没有可用的字样："],
   ["it is blank", "是空白的"],
@@ -124,11 +134,18 @@ const SAID = [
   [/it is small or blurred.*/, "照片较小或模糊。用未经聊天软件压缩的原图，字会更干净。"],
 ];
 
+// In English, a cure that names an option of the command line is put in the page's own terms.
+const CURES = [
+  ["collect them with --one-writer", "tick “It is all my writing” and add them again"],
+  ["use collect --restore", "tick “Take back samples that I removed”"],
+  ["use zihand samples", "go to Check"],
+];
+
 let chinese = (localStorage.language ?? navigator.language).startsWith("zh");
 
 export const t = (key, ...values) => WORDS[key][+chinese].replace(/\{(\d)\}/g, (_, n) => values[n].toLocaleString());
 
-export const said = (text) => (chinese ? SAID.reduce((so, [from, to]) => so.replace(from, to), text) : text);
+export const said = (text) => (chinese ? SAID : CURES).reduce((so, [from, to]) => so.replace(from, to), text);
 
 export function translate() {
   document.documentElement.lang = chinese ? "zh" : "en";

@@ -1,0 +1,23 @@
+"""The user's decisions on single samples, which the command line and the studio share."""
+
+from dataclasses import replace
+
+from zihand.errors import InputError
+from zihand.formats.entries import Basis, Entry, Hand
+from zihand.formats.labels import parse_label
+
+
+def relabel(hand: Hand, entry: Entry, label: str) -> None:
+    """Believe a sample to be `label`, whatever is said of it later.
+
+    One that was sound already, and keeps its label, was picked to be drawn: it takes the place of the others.
+    """
+    if not (char := parse_label(label.strip())):
+        raise InputError("a label is one character")
+    if entry.chosen:
+        raise InputError(f"that {entry.char} is a chosen version and no sample: it can only be removed")
+    decided = replace(entry, sample=replace(entry.sample, label=char), doubt=None, basis=Basis.DECIDED)
+    if entry.is_sound if char == entry.char else entry.take:
+        hand.put_last(decided)
+    else:
+        hand.put(decided)

@@ -1,0 +1,157 @@
+"""Taking samples into a hand, so that each piece of ink has one label, and the user's word stands."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import PurePath
+from typing import NamedTuple
+
+from zihand.capture.same_ink import same_ink
+from zihand.errors import InputError
+from zihand.formats.entries import CELL, CROSSED_OUT, Basis, Entry, Hand, in_use
+from zihand.formats.labels import label_from_name, parse_label
+from zihand.formats.samples import Advice, Report
+
+Accept = bool | str | Iterable[str]
+
+
+class Haul(NamedTuple):
+    """What some inputs hold: `.hand` files by name, and fresh entries, whose takes count through all the characters."""
+
+    hands: dict[str, Hand]
+    entries: list[Entry]
+
+
+class Vouched(NamedTuple):
+    """What the user believes in spite of the check: the samples of some characters, or all the stated labels."""
+
+    chars: frozenset[str] = frozenset()
+    stated: bool = False
+
+    @classmethod
+    def of(cls, accept: Accept | None) -> Vouched:
+        if accept is None or isinstance(accept, bool):
+            return cls(stated=bool(accept))
+        return cls(characters(accept, "accept"))
+
+    def applied(self, entry: Entry) -> Entry:
+        """Nobody means a cross-out by its character. Believing all labels decides on none, so any can be corrected."""
+        if not entry.doubt or entry.doubt == CROSSED_OUT:
+            return entry
+        if entry.char in self.chars:
+            return replace(entry, doubt=None, basis=Basis.ACCEPTED)
+        return replace(entry, doubt=None) if self.stated and not entry.guessed else entry
+
+
+def characters(given: str | Iterable[str], what: str) -> frozenset[str]:
+    """The characters of a text, or of several. A text may also be a code point, such as U+6C38."""
+    texts = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError(f"{what} takes characters, as a text or a list of texts, not {given!r}")
+    return frozenset(char for text in texts for char in filter(None, map(parse_label, parse_label(text) or text)))
+
+
+def merge(hand: Hand, haul: Haul, vouched: Vouched, report: Report, restore: bool = False) -> None:
+    """Take in the other hands, and then the fresh entries. With `restore`, even those that were removed."""
+    # What was removed from another hand stays out of this one, but is not deleted from it: that may be a trimmed copy.
+    held = set[str]().union(*map(_marks, hand.inks.values()))
+    hand.removed |= {digest for other in haul.hands.values() for digest in other.removed} - held
+    for other in haul.hands.values():
+        _take_in(hand, other.entries, report, restore, is_fresh=False)
+    fresh = [
+        replace(one, basis=Basis.ACCEPTED) if one.char in vouched.chars and _is_stated(one) else one
+        for one in (entry.placeless() for entry in haul.entries)
+    ]
+    before = hand.inks.copy()
+    _take_in(hand, _distinct(fresh, report), report, restore, is_fresh=True)
+    for entry in list(hand.inks.values()):
+        hand.put(vouched.applied(entry))
+    _tell_replacements(hand, before, report)
+
+
+def _marks(entry: Entry) -> set[str]:
+    """What a hand may remember it by, if it was removed."""
+    return {entry.digest, entry.origin, entry.spot}
+
+
+def _is_stated(entry: Entry) -> bool:
+    return not entry.guessed and entry.doubt != CROSSED_OUT
+
+
+def _distinct(entries: list[Entry], report: Report) -> list[Entry]:
+    """Of one ink under several labels at once, the best founded; or else the last."""
+    best: dict[str, Entry] = {}
+    for entry in sorted(entries, key=lambda one: (one.basis, not one.doubt, one.take, one.copy)):
+        best[entry.digest] = entry
+    for entry in entries:
+        if (kept := best[entry.digest]).char != entry.char and not entry.guessed:
+            where = f" ({kept.sample.source})" * bool(kept.sample.source)
+            report(Advice(entry.sample.source, f"its {entry.char} is the same ink as {kept.char}{where}, which stands"))
+    return [entry for entry in entries if best[entry.digest] is entry]
+
+
+def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is_fresh: bool) -> None:
+    if restore:
+        hand.removed -= set().union(*map(_marks, entries))
+    wanted = [entry for entry in entries if hand.removed.isdisjoint(_marks(entry))]
+    left_out = [entry for entry in entries if not hand.removed.isdisjoint(_marks(entry))]
+    _tell(left_out, "{} stays out, as you removed it. To take it back, use collect --restore", report)
+
+    last, added, overruled = hand.last_takes(), list[Entry](), list[Entry]()
+    for _, group in groupby(sorted(wanted, key=lambda entry: entry.origin), lambda entry: entry.origin):
+        new = list(group)
+        for entry, olds in zip(new, same_ink(hand, new), strict=True):
+            if not all(_displaces(entry, old, is_fresh) for old in olds):
+                overruled += [entry] * (not entry.guessed and all(old.char != entry.char for old in olds))
+                if is_fresh and len(olds) == 1 and (old := olds[0]).origin and entry.origin not in ("", old.origin):
+                    # The same page in a new photo, which was likely taken to be sharper.
+                    hand.inks.pop(old.digest, None)
+                    hand.put(replace(old, sample=replace(entry.sample, label=old.char), origin=entry.origin, png=None))
+                continue
+            for old in olds:
+                hand.inks.pop(old.digest, None)
+            if entry.doubt and any(old.doubt == CROSSED_OUT for old in olds):
+                entry = replace(entry, doubt=CROSSED_OUT, basis=min(entry.basis, Basis.STATED))
+            if same := next((old for old in olds if old.char == entry.char and old.take), None):
+                entry = replace(entry, take=same.take, copy=same.copy)  # it was not written again
+            elif entry.take:
+                added.append(entry)
+            hand.put(entry)
+    _tell(overruled, "what it calls {} keeps its earlier label. To change that, use zihand samples", report)
+
+    # Counted for each character, takes say nothing of the order in which different ones were written.
+    added.sort(key=lambda entry: (entry.char, entry.take, entry.copy))
+    for (char, _), group in groupby(added, lambda entry: (entry.char, entry.take)):
+        last[char] += 1
+        for copy, entry in enumerate(one for one in group if one.digest in hand.inks):
+            hand.put(replace(entry, take=last[char], copy=copy))
+
+
+def _displaces(new: Entry, old: Entry, is_fresh: bool) -> bool:
+    """Whether what is now said of some ink takes the place of what was said before."""
+    if new.guessed or (new.char == old.char and not old.doubt and not old.guessed):
+        return new.basis > old.basis
+    if not is_fresh:  # another hand may be an older copy
+        return (new.basis, not new.doubt) > (old.basis, not old.doubt)
+    if old.basis == Basis.INHERITED:
+        # It may have been a correction, and surely was if the same cell or name says otherwise.
+        source = new.sample.source
+        is_fixed = CELL.search(source) or label_from_name(PurePath(source).stem)
+        return not new.doubt and not (is_fixed and source == old.sample.source)
+    return new.basis >= old.basis
+
+
+def _tell_replacements(hand: Hand, before: dict[str, Entry], report: Report) -> None:
+    entries = list(hand.inks.values())
+    used = in_use(entries)
+    sound, kept = (Counter(entry.char for entry in some if entry.is_sound) for some in (entries, used))
+    new = [entry for entry in used if entry.digest not in before and sound[entry.char] > kept[entry.char]]
+    _tell(new, "{} takes the place of what was written before", report)
+
+
+def _tell(entries: Sequence[Entry], message: str, report: Report) -> None:
+    """One line, however many the entries are. The characters are sorted, as a page's would spell out its text."""
+    if files := list(dict.fromkeys(CELL.sub("", entry.sample.source) for entry in entries)):
+        source = (files[0] or "a sample") + f" and {len(files) - 1:,} more" * (len(files) > 1)
+        report(Advice(source, message.format("".join(sorted({entry.char for entry in entries})))))
