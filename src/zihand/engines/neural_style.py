@@ -69,7 +69,8 @@ def transfer(vgg: Vgg, contents: Bitmap, styles: Bitmap, rounds: int = ROUNDS) -
     optimizer = torch.optim.LBFGS([ink.requires_grad_()], max_iter=rounds, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
-        maps = vgg.maps(ink.clamp(0, 1))
+        # `clamp` alone has no slope at 0 and 1, where nearly every pixel starts.
+        maps = vgg.maps(ink.where((ink >= 0) & (ink <= 1), ink.clamp(0, 1)))
         unlike = torch.stack([(_grams(maps[name]) - style[name]).square().mean((1, 2)).sum() / 4 for name in STYLE])
         total = (maps[CONTENT] - content).square().mean((1, 2, 3)).sum() / 2 + STYLE_WEIGHT * unlike.mean()
         optimizer.zero_grad()
