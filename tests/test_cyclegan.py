@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from itertools import count
 
 import cv2
 import numpy as np
@@ -17,9 +18,10 @@ import zihand
 from zihand import Sample
 from zihand.engines.cyclegan import run as runs
 from zihand.engines.cyclegan import training
-from zihand.engines.cyclegan.domains import manner_of
+from zihand.engines.cyclegan.domains import manner_of, printed_squares
 from zihand.engines.cyclegan.lanting import prepared
 from zihand.engines.cyclegan.manner import Manner
+from zihand.engines.cyclegan.mapping import collapse, mapped
 from zihand.engines.cyclegan.recipe import RECIPES
 from zihand.engines.cyclegan.source import StrokeSource
 from zihand.engines.cyclegan.step import CycleGan
@@ -152,10 +154,29 @@ def test_a_collapsed_run_is_reported_and_makes_no_font(scans, tmp_path, monkeypa
 
     monkeypatch.setattr(CycleGan, "step", wiped)
     with pytest.raises(zihand.TrainingError, match=r"collapsed.*draws nothing"):
-        zihand.train_cyclegan(scans, tmp_path / "run", recipe="small")
+        zihand.train_cyclegan(scans, tmp_path / "long", recipe="small", steps=training.SETTLED)
+    zihand.train_cyclegan(scans, tmp_path / "run", recipe="small", steps=1)  # too early to call it a collapse
     with pytest.raises(zihand.TrainingError, match="draws nothing"):
         zihand.make_font(None, tmp_path / "me.ttf", model=tmp_path / "run")
     assert not (tmp_path / "me.ttf").exists()
+
+
+def test_a_collapsed_state_never_replaces_a_sound_one(scans, tmp_path, monkeypatch):
+    steps = count(1)
+
+    def wiped_later(gan, *_):
+        if next(steps) > 40:
+            gan.writer.layers[-1].bias.data.fill_(-50)
+        return torch.ones(6)
+
+    monkeypatch.setattr(CycleGan, "step", wiped_later)
+    monkeypatch.setattr(training, "SAVE_EVERY", 0)
+    monkeypatch.setattr(training, "SAVING_SHARE", np.inf)
+    monkeypatch.setattr(training, "SETTLED", 0)
+    with pytest.raises(zihand.TrainingError, match=r"collapsed by step 60"):
+        zihand.train_cyclegan(scans, tmp_path, recipe="small", steps=100)
+    saved, squares = runs.load(tmp_path), printed_squares(StrokeSource(), "永和九年", RECIPES["small"].side)
+    assert saved.step == 40 and collapse(squares, mapped(saved.writer(), squares)) is None
 
 
 def test_bad_requests_are_refused_by_name(trained, scans, tmp_path):

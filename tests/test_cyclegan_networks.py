@@ -17,6 +17,7 @@ from zihand.engines.cyclegan.step import CycleGan, batch_of, new_generator
 from zihand.engines.cyclegan.training import planned_steps
 from zihand.neural import device
 from zihand.neural.graph import Stepper
+from zihand.neural.streams import finished, interleaved
 from zihand.neural.winograd import WIDE, Winograd
 
 PAPER, CPU = RECIPES["paper"], torch.device("cpu")
@@ -42,13 +43,15 @@ def test_the_networks_have_the_published_sizes():
     assert size(patch_gan(PAPER)) == 2_764_481
 
 
-def test_the_discriminator_judges_patches_of_70_pixels():
-    layers = [layer for layer in patch_gan(narrow("resnet")) if isinstance(layer, torch.nn.Conv2d)]  # norms see all
+@pytest.mark.parametrize(("halvings", "across", "patch"), [(3, 14, 70), (2, 30, 34)])
+def test_the_discriminator_judges_patches(halvings, across, patch):
+    network = patch_gan(replace(narrow("resnet"), halvings=halvings))
+    layers = [layer for layer in network if isinstance(layer, torch.nn.Conv2d)]  # norms see all
     picture = torch.zeros(1, 1, 128, 128, requires_grad=True)
     verdicts = torch.nn.Sequential(*layers)(picture)
     verdicts[0, 0, 7, 7].backward()
-    assert verdicts.shape == (1, 1, 14, 14)
-    assert picture.grad[0, 0].abs().sum(0).count_nonzero() == 70
+    assert verdicts.shape == (1, 1, across, across)
+    assert picture.grad[0, 0].abs().sum(0).count_nonzero() == patch
 
 
 @pytest.mark.parametrize("generator", BLOCKS)
@@ -88,6 +91,22 @@ def test_a_cuda_graph_takes_the_same_steps(recipe):
     for batch in batches(recipe, 6):
         expected = eager.step(*(tensor.to(gpu) for tensor in batch))
         assert graphed(*batch).tolist() == pytest.approx(expected.tolist(), 0.05, 1e-3)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_trainings_that_share_a_gpu_take_the_steps_that_each_would_alone():
+    def job(seed):
+        gpu, recipe = torch.device("cuda"), narrow("resnet")
+        stepper, losses = Stepper(CycleGan(recipe, seed, gpu, mixed=False).step, gpu), []
+        for batch in batches(recipe, 6):
+            losses.append(stepper(*batch))
+            yield
+        return seed, torch.cat(losses).tolist()
+
+    together = dict(interleaved(map(job, range(5)), 3))
+    assert len(together) == 5
+    for seed, losses in map(finished, map(job, range(5))):
+        assert together[seed] == pytest.approx(losses, 0.05, 1e-3)
 
 
 def test_the_rate_is_level_for_100_epochs_and_falls_to_nothing_in_100_more():

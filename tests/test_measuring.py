@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import product
 
 import numpy as np
 import pytest
@@ -14,9 +15,12 @@ from zihand.engines.cyclegan.domains import printed_squares
 from zihand.engines.cyclegan.source import StrokeSource
 from zihand.engines.neural_style import STYLE, Vgg, transfer
 from zihand.recognition.googlenet import training
-from zihand.recognition.googlenet.network import GoogLeNet
+from zihand.recognition.googlenet.network import GoogLeNet, GridPool
 from zihand.script.charsets import characters
 from zihand.study.cyclegan import cells, experiments
+from zihand.study.cyclegan.contrasts import contrasts
+from zihand.study.cyclegan.findings import Score
+from zihand.study.cyclegan.published import PUBLISHED
 from zihand.study.metrics import discrepancy, read_squares
 
 CLASSES = "永和九年岁在春之"
@@ -51,6 +55,12 @@ def test_googlenet_has_the_published_shapes():
     scores, style = network(torch.zeros(1, 1, 120, 120))
     assert scores.shape == (1, 3755) and style.shape[1] == 480
     assert sum(parameter.numel() for parameter in network.parameters()) == pytest.approx(7.3e6, 0.05)
+
+
+@pytest.mark.parametrize("places", [2, 5, 8])
+def test_googlenets_pooling_is_the_adaptive_one(places):
+    maps = torch.randn(2, 3, places, places)
+    assert GridPool(places)(maps).allclose(torch.nn.functional.adaptive_avg_pool2d(maps, 4), atol=1e-6)
 
 
 def test_googlenet_reads_unseen_writers_and_measures_through_onnx(googlenet):
@@ -146,6 +156,18 @@ def test_the_experiments_are_unpaired_and_test_on_unseen_characters():
     assert set("白日依山尽") <= tests and len(hand) == len(source) == round(0.3 * len(writer.samples))
 
 
+def test_generators_differ_only_where_chance_would_not_explain_it():
+    def better(dense, residual):
+        scores = [Score("densenet", 0.15, 0.15, None, top5, 1) for top5 in dense]
+        scores += [Score("resnet", 0.15, 0.15, None, top5, 1) for top5 in residual]
+        return {one.measure: one.better for one in contrasts([], scores)}
+
+    assert better([0.9, 0.91, 0.92], [0.8, 0.81, 0.82]) == {"top5": "densenet", "style_discrepancy": None}
+    assert better([0.9, 0.7, 0.92], [0.8, 0.81, 0.82])["top5"] is None
+    # The paper finds the two comparable, and its own tables bear that out.
+    assert [(one.count, one.better) for one in contrasts(PUBLISHED, [])] == [(16, None)] * 2
+
+
 def test_the_report_has_every_table_and_figure_and_its_cells_are_kept(tmp_path, monkeypatch):
     paths = sorted(EXAMPLE.glob("*.png"))
     writer, brush = _copied(paths[:40], tmp_path / "<b>hand"), _copied(paths[40:46], tmp_path / "brush")
@@ -159,13 +181,20 @@ def test_the_report_has_every_table_and_figure_and_its_cells_are_kept(tmp_path, 
     report = reproduce()
     page = report.page.read_text("utf-8")
     assert all(f"Table {n}" in page for n in (2, 3, 4)) and all(f"Figure {n}" in page for n in (1, 5, 6, 7, 8))
+    assert "76.67%" in page and "DenseNet-5 beside ResNet-6" in page
+    assert [(one.maker, one.seed) for one in report.repeats] == list(product(("densenet", "resnet"), range(3)))
     assert "<b>" not in page and "&lt;b&gt;hand" in page
     makers = [score["maker"] for score in json.loads(report.page.with_name("report.json").read_bytes())["scores"]]
     assert [makers.count(maker) for maker in ("densenet", "resnet", "parts", "writer", "source")] == [16, 16, 4, 1, 1]
 
     kept, trained = sorted((tmp_path / "report/cells").iterdir()), []
-    assert len(kept) == 35
+    assert len(kept) == 39
     kept[0].write_bytes(b"damaged")
-    work = cells._work
-    monkeypatch.setattr(cells, "_work", lambda *arguments: trained.append(1) or work(*arguments))
+    work = cells._job
+    monkeypatch.setattr(cells, "_job", lambda *arguments: trained.append(1) or work(*arguments))
     assert reproduce().scores == report.scores and len(trained) == 1
+
+    one_cell = zihand.reproduce_cyclegan(writer, tmp_path / "report", steps=1, ratios=[0.05], seeds=1, jobs=1)
+    assert set(one_cell.scores) == {score for score in report.scores if {score.hand, score.source} <= {None, 0.05}}
+    with pytest.raises(zihand.OutputError, match="one of the paper's"):
+        zihand.reproduce_cyclegan(writer, tmp_path / "report", ratios=[15])

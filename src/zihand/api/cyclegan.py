@@ -12,12 +12,14 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.hands import parted
 from zihand.api.inputs import Inputs, listed, nothing_usable
+from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_choice, check_ranges
 from zihand.capture.gathering import gather_ink
 from zihand.engines.cyclegan.domains import manner_of, source_squares
 from zihand.engines.cyclegan.lanting import prepared
 from zihand.engines.cyclegan.recipe import BLOCKS, RECIPES, Recipe
 from zihand.engines.cyclegan.source import Source, source_of
+from zihand.engines.cyclegan.stretching import FINER, stretched, tallness
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName, check_writable, locked, write_atomically
 from zihand.formats.samples import Advice, Skipped
@@ -105,17 +107,20 @@ def train_cyclegan(
     from zihand.engines.cyclegan import run
 
     font = None if source_font is None else Path(source_font)
+    begun = None
     if run.has_begun(folder):
         if not resume:
             raise OutputError(f"{folder} holds a run already: go on with --resume, or name another folder")
-        asked = run.load(folder).plan.request
+        begun = run.load(folder).plan
+        asked = begun.request
         options = Options(*(asked.get(name) if own is None else own for name, own in options._asdict().items()))
         font = font or (folder / run.SOURCE_FONT if asked.get("source font") else None)
     skipped: list[Skipped] = []
     source, copy = source_of(font), folder / run.SOURCE_FONT
     if source.data and not run.has_begun(folder) and copy.exists() and source_of(copy).data != source.data:
         raise OutputError(f"{folder} holds another {run.SOURCE_FONT}: name another folder")
-    return _train(_hand(inputs, options, skipped, progress), source, options, folder, skipped, progress)
+    hand = _hand(inputs, begun.recipe if begun else options.as_recipe(), skipped, progress)
+    return _train(hand, source, options, folder, skipped, progress)
 
 
 def train_beside(
@@ -130,8 +135,9 @@ def train_beside(
     options.checked()
     require_torch("the CycleGAN engine")
     source = source_of(None if source_font is None else Path(source_font))
-    hand = _hand(inputs, options, skipped, progress)
-    folder = font.with_name(f"{font.stem}-run-{_digest(repr(_request(hand, source, options)).encode())[:6]}")
+    hand = _hand(inputs, options.as_recipe(), skipped, progress)
+    decisive = _request(hand, source, options), options.as_recipe()
+    folder = font.with_name(f"{font.stem}-run-{_digest(repr(decisive).encode())[:6]}")
     return _train(hand, source, options, folder, skipped, progress).run
 
 
@@ -151,11 +157,12 @@ def drawer_of(folder: Path, seed: int, neatness: float, weight: float, skipped: 
         yield CycleGanEngine(saved, source, seed, neatness, weight)
 
 
-def _hand(inputs: Inputs, options: Options, skipped: list[Skipped], progress: Progress | None) -> Bitmap:
-    """The samples' squares without repeats, in an order that owes nothing to their names."""
+def _hand(inputs: Inputs, recipe: Recipe, skipped: list[Skipped], progress: Progress | None) -> Bitmap:
+    """The samples' squares, not yet stretched, without repeats and in an order that owes nothing to their names."""
+    side = recipe.side * (FINER if recipe.stretched else 1)
     with threadpool_limits(1):
         samples = gather_ink(listed(inputs), skipped.append, progress)
-        squares = [square for _, square in squares_of(samples, options.as_recipe().side, skipped.append, prepared)]
+        squares = [square for _, square in squares_of(samples, side, skipped.append, prepared)]
     if len(squares) < FEWEST:
         raise nothing_usable(f"samples of {FEWEST} or more hanzi", skipped)
     if len(squares) < FEW:
@@ -181,6 +188,7 @@ def _train(
     from zihand.neural import team
     from zihand.neural.device import best_device
 
+    Outputs(None, run.reports(folder))  # which refuses a folder where the user has files of those names
     recipe, seed, device = options.as_recipe(), (options.seed or 0) % 2**63, best_device()
     with team.joined(device), nullcontext() if team.rank() else locked(folder / run.CHECKPOINT, 0):
         progress = None if team.rank() else progress
@@ -191,12 +199,14 @@ def _train(
         if not saved or saved.step < saved.plan.steps:
             if progress:
                 progress("Preparing the source", 0, None)
+            recipe = saved.plan.recipe if saved else recipe
+            y, tall = (stretched(hand, recipe.side), tallness(hand)) if recipe.stretched else (hand, 0.0)
             with threadpool_limits(1):
                 manner = saved.plan.manner if saved else manner_of(hand, source)
-                x = source_squares(source, saved.plan.recipe if saved else recipe, manner, len(hand), seed)
+                x = source_squares(source, recipe, manner, len(hand), seed)
             if source.data and not team.rank():
                 write_atomically({folder / run.SOURCE_FONT: source.data})
-            steps = saved.plan.steps if saved else planned_steps(recipe, x, hand, options.minutes)
-            train(saved.plan if saved else run.Plan(recipe, steps, seed, manner, request), x, hand, folder, progress)
+            steps = saved.plan.steps if saved else planned_steps(recipe, x, y, options.minutes)
+            train(saved.plan if saved else run.Plan(recipe, steps, seed, manner, request, tall), x, y, folder, progress)
     steps, resumed = (saved.plan.steps, saved.step) if saved else (steps, 0)
     return CycleGanReport(folder, recipe.name, len(hand), steps, resumed, device.type, *parted(skipped))

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from zihand.api.inputs import Inputs, check_model_path, nothing_usable, read_samples
+from zihand.api.inputs import Inputs, check_model_path, listed, nothing_usable, read_samples
+from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_ranges
 from zihand.errors import InputError
-from zihand.files import PathName, write_atomically
+from zihand.files import PathName
 from zihand.formats.samples import Skipped
 from zihand.formats.text import naturally
 from zihand.neural import require_torch
@@ -57,12 +58,13 @@ def train_googlenet(
     path = Path(output)
     check_ranges(width=width, size=size, epochs=epochs, test_writers=test_writers)
     check_model_path(path)
+    outputs = Outputs(path)
     require_torch("training a network")
     from zihand.recognition.googlenet.export import as_onnx
     from zihand.recognition.googlenet.training import train
 
     skipped: list[Skipped] = []
-    samples = tracked(read_samples(data, skipped.append), "Reading samples", None, progress)
+    samples = tracked(read_samples(outputs.sparing(listed(data)), skipped.append), "Reading samples", None, progress)
     dataset = dataset_of(samples, size, skipped.append)
     labels, classes = np.unique(dataset.labels, return_inverse=True)
     if len(labels) < 2:
@@ -78,7 +80,7 @@ def train_googlenet(
     state = path.with_name(f"{path.name}.checkpoint")
     epochs = epochs or max(1, SHOWINGS * len(labels) / len(rows))
     model = as_onnx(train(dataset.squares, classes, rows, width, epochs, state, progress), labels.tolist(), width, size)
-    write_atomically({path: model})
+    outputs.write({path: model})
     state.unlink(missing_ok=True)
 
     reader = GoogLeNetReader(model)

@@ -11,10 +11,11 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.cyclegan import Options
 from zihand.api.inputs import nothing_usable, read_samples
+from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_choice, check_ranges
 from zihand.engines.cyclegan.source import source_of
-from zihand.errors import InputError
-from zihand.files import PathName, check_writable, locked, write_atomically
+from zihand.errors import InputError, OutputError
+from zihand.files import PathName, locked
 from zihand.formats.hand import MOST_SAMPLES
 from zihand.formats.samples import Skipped
 from zihand.formats.squares import squares_of
@@ -35,6 +36,7 @@ class Reproduction:
     network: str
     scores: tuple[Score, ...]
     skipped: tuple[Skipped, ...]
+    repeats: tuple[Score, ...]  # of the cell that the figures show, with each seed
 
 
 def reproduce_cyclegan(
@@ -47,6 +49,8 @@ def reproduce_cyclegan(
     model: PathName | None = None,
     recipe: str = "small",
     steps: int | None = None,
+    ratios: Iterable[float] | None = None,
+    seeds: int = 3,
     backbone: str = "vgg19",
     jobs: int | None = None,
     progress: Progress | None = None,
@@ -58,8 +62,10 @@ def reproduce_cyclegan(
     source_font, calligraphy_font: the print that is redrawn in either; by default, our reference strokes.
     model: the network that measures, as for `evaluate`.
     recipe, steps: "small" or "paper", and the steps of each training if not the recipe's.
+    ratios: those of the paper's 0.05, 0.1, 0.15 and 0.3 that make the grids; by default all.
+    seeds: how many times the cell of 15% and 15%, or else the largest, is trained, to tell DenseNet from ResNet.
     backbone: of the style transfer, "vgg19" or "vgg16". It is downloaded from Hugging Face.
-    jobs: how many trainings run at once; by default one a core, or one on a GPU.
+    jobs: how many trainings run at once; by default one a core, or four on a CUDA GPU.
 
     Finished trainings are kept in the folder, and unfinished ones resume. Raises as `train_cyclegan` does.
     """
@@ -69,14 +75,18 @@ def reproduce_cyclegan(
     )
     check_choice("recipe", recipe, ("small", "paper"))
     check_choice("backbone", backbone, ("vgg19", "vgg16"))
-    check_ranges(steps=steps, jobs=jobs)
-    check_writable(folder / "index.html")
+    check_ranges(steps=steps, seeds=seeds, jobs=jobs)
+    inputs = *paths, calligraphy, source_font, calligraphy_font, model
+    outputs = Outputs(None, [folder / "index.html", folder / "report.json"], inputs)
     if not paths:
         raise InputError("the experiments need a writer")
     require_torch("reproducing the experiments")
     from zihand.study.cyclegan import cells, experiments, findings
     from zihand.study.cyclegan.report import report_files
 
+    design = experiments.Design(tuple(sorted(set(experiments.RATIOS if ratios is None else ratios))), seeds)
+    if not design.ratios or not set(design.ratios) <= set(experiments.RATIOS):
+        raise OutputError(f"a ratio must be one of the paper's: {', '.join(map(str, experiments.RATIOS))}")
     skipped: list[Skipped] = []
     network, chosen = network_of(None if model is None else Path(model)), Options(recipe, steps=steps).as_recipe()
     source, kai = (source_of(None if font is None else Path(font)) for font in (source_font, calligraphy_font))
@@ -93,7 +103,7 @@ def reproduce_cyclegan(
             brush = experiments.Calligraphy(Path(calligraphy).name, [sample for sample, _ in inked], kai)
             if not brush.samples:
                 raise nothing_usable("calligraphy", skipped)
-        wanted = experiments.cells_of(hands, source, brush, chosen, backbone)
+        wanted = experiments.cells_of(hands, source, brush, chosen, design, backbone)
     with locked(folder / "index.html", 0):
         results = cells.results(wanted, folder / "cells", jobs, progress)
     made = {key: result for key, result in results.items() if not isinstance(result, InputError)}
@@ -104,9 +114,11 @@ def reproduce_cyclegan(
         skipped.append(Skipped("Figure 8", str(style)))
 
     with threadpool_limits(1):
-        parts = findings.parts_squares(hands[0], progress)
-        scores = tuple(tracked(findings.scores(network, hands[0], source, made, parts), "Measuring", None, progress))
-        figures = list(findings.figures(hands, source, brush, made, parts))
+        parts = findings.parts_squares(hands[0], design.ratios, progress)
+        every = list(tracked(findings.scores(network, hands[0], source, made, parts), "Measuring", None, progress))
+        figures = list(findings.figures(hands, source, brush, design, made, parts))
+    scores = tuple(score for score in every if not score.seed)
+    repeats = tuple(score for score in every if score.hand == score.source == design.shown)
     note = "" if backbone == "vgg19" else ", in place of the paper's VGG-19"
     setting = {
         "writers": [hand.name for hand in hands],
@@ -114,11 +126,12 @@ def reproduce_cyclegan(
         "tests": len(hands[0].tests),
         "source": Path(source_font).name if source_font else "reference strokes",
         "recipe": asdict(chosen),
+        "ratios": design.ratios,
         "network": network.name,
         "backbone": f"not run: {style}" if isinstance(style, InputError) else f"VGG-{backbone[3:]}{note}",
     }
-    write_atomically({folder / name: data for name, data in report_files(setting, scores, figures).items()})
-    return Reproduction(folder / "index.html", network.name, scores, tuple(skipped))
+    outputs.write({folder / name: data for name, data in report_files(setting, scores, repeats, figures).items()})
+    return Reproduction(folder / "index.html", network.name, scores, tuple(skipped), repeats)
 
 
 def _samples(path: Path, skipped: list[Skipped]) -> list[Sample]:

@@ -128,8 +128,12 @@ def reproduce_cyclegan(
     model: Measurer = None,
     recipe: Annotated[Literal["small", "paper"], typer.Option(help="Of every training.")] = "small",
     steps: Steps = None,
+    ratio: Annotated[
+        list[float] | None, typer.Option(help="Only the cells of this ratio: 0.05, 0.1, 0.15 or 0.3. May be repeated.")
+    ] = None,
+    seeds: Annotated[int, typer.Option(help="How many times one cell is trained, to tell DenseNet from ResNet.")] = 3,
     backbone: Annotated[Literal["vgg19", "vgg16"], typer.Option(help="Of the style transfer.")] = "vgg19",
-    jobs: Annotated[int | None, typer.Option(help="Trainings at once. [default: one a core, or one on a GPU]")] = None,
+    jobs: Annotated[int | None, typer.Option(help="Trainings at once. [default: one a core, or 4 on a GPU]")] = None,
 ) -> None:
     """Run the DenseNet CycleGAN paper's experiments. If it is stopped, the same command goes on."""
     with show.errors_in_one_line(), show.progress_bar() as progress:
@@ -142,6 +146,8 @@ def reproduce_cyclegan(
             model=model,
             recipe=recipe,
             steps=steps,
+            ratios=ratio or None,
+            seeds=seeds,
             backbone=backbone,
             jobs=jobs,
             progress=progress,

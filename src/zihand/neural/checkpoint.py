@@ -12,7 +12,7 @@ from torch import Tensor
 
 from zihand.errors import InputError
 
-VERSION = 1
+VERSION = 2
 
 Tensors = dict[str, Tensor]
 
@@ -26,7 +26,7 @@ def load(path: Path) -> tuple[Tensors, dict[str, Any]]:
     try:
         with safe_open(path, "pt") as file:
             notes = json.loads(file.metadata()["zihand"])
-            if (version := notes.pop("version")) > VERSION:
+            if (version := notes["version"]) > VERSION:
                 raise InputError(f"{path}: it has format version {version}, newer than {VERSION}: upgrade zihand")
             # Copied, as they are mapped from a file that the next checkpoint replaces.
             return {name: file.get_tensor(name).clone() for name in file.keys()}, notes  # noqa: SIM118 - not a dict
@@ -50,7 +50,9 @@ def optimizer_tensors(optimizer: torch.optim.Optimizer) -> Tensors:
 
 def restore_optimizer(optimizer: torch.optim.Optimizer, tensors: Tensors) -> None:
     indices = {int(name.partition(".")[0]) for name in tensors}
+    rate = optimizer.param_groups[0]["lr"]
     optimizer.load_state_dict(optimizer.state_dict() | {"state": {i: under(str(i), tensors) for i in indices}})
+    optimizer.param_groups[0]["lr"] = rate  # a tensor that each step sets, of which loading leaves a copy
     for parameter, state in optimizer.state.items():
         for name, tensor in state.items():
             if tensor.shape == parameter.shape:  # fused optimizers take it to be laid out as its parameter is

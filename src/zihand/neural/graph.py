@@ -22,19 +22,23 @@ class Stepper:
     def __call__(self, *tensors: Tensor) -> Tensor:
         if self._device.type != "cuda" or team.size() > 1:
             return self._step(*(tensor.to(self._device) for tensor in tensors))
+        if not self._calls:
+            self._inputs = [torch.empty_like(tensor, device=self._device) for tensor in tensors]
+            # The default stream cannot be recorded. Any other is the caller's own, which no other graph shares.
+            current = torch.cuda.current_stream()
+            self._stream = torch.cuda.Stream() if current == torch.cuda.default_stream() else current
         self._calls += 1
-        self._inputs = self._inputs or [tensor.to(self._device, copy=True) for tensor in tensors]
         for kept, tensor in zip(self._inputs, tensors, strict=True):
-            kept.copy_(tensor)
-        if self._calls <= WARM_UP:  # on a stream of their own, as capturing requires
-            torch.cuda.synchronize()
-            with torch.cuda.stream(torch.cuda.Stream()):
+            kept.copy_(tensor.pin_memory(), non_blocking=True)
+        if self._calls <= WARM_UP:
+            torch.cuda.current_stream().synchronize()
+            with torch.cuda.stream(self._stream):
                 result = self._step(*self._inputs)
-            torch.cuda.synchronize()
+            self._stream.synchronize()
             return result.clone()
         if self._calls == WARM_UP + 1:
             self._graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(self._graph):  # this records the step, and does not take it
+            with torch.cuda.graph(self._graph, stream=self._stream):  # this records the step, and does not take it
                 self._result = self._step(*self._inputs)
         self._graph.replay()
         return self._result.clone()

@@ -13,7 +13,7 @@ ROUNDS = 5
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, weights: Iterable[Tensor], lr: float, momentum: float = 0.9, weight_decay: float = 0) -> None:
+    def __init__(self, weights: Iterable[Tensor], lr: Tensor, momentum: float = 0.9, weight_decay: float = 0) -> None:
         super().__init__(weights, {"lr": lr, "momentum": momentum, "weight_decay": weight_decay})
 
     @torch.no_grad()
@@ -23,7 +23,7 @@ class Muon(torch.optim.Optimizer):
                 velocity = self.state[weight].setdefault("velocity", torch.zeros_like(weight))
                 velocity.lerp_(weight.grad, 1 - group["momentum"])
                 update = _orthogonal(weight.grad.lerp(velocity, group["momentum"]).flatten(1))
-                weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update.view(weight.shape), alpha=group["lr"])
+                weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(group["lr"] * update.view(weight.shape))
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

@@ -11,6 +11,7 @@ from zihand.engines.cyclegan.mapping import collapse, mapped, steadied
 from zihand.engines.cyclegan.retouching import Retoucher
 from zihand.engines.cyclegan.run import Saved
 from zihand.engines.cyclegan.source import Printed, Source, slant_of
+from zihand.engines.cyclegan.stretching import proportions
 from zihand.engines.cyclegan.tracing import inked
 from zihand.engines.em_box import centred
 from zihand.engines.lettering import Lettering
@@ -58,6 +59,7 @@ class CycleGanEngine:
                 made, guide = mapped(self._writer, given[None])[0], None
             # One that the generator wipes out is better printed than missing.
             contours = trace(inked(made, self._weight, guide)) or trace(inked(given))
+            contours = tuple(one * (*proportions(self._plan.tall), 1) for one in contours)
             glyph = Glyph(char, contours, ()).moved(*centred([one * (1, 1, 0) for one in contours], extent / FILL))
         return replace(wavered(glyph, rng) if variant and char not in UNBROKEN else glyph, variant=variant)
 

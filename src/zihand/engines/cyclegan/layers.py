@@ -1,4 +1,4 @@
-"""Layers that give what PyTorch's own do, several times as quickly on a processor."""
+"""Layers that give what PyTorch's own do, several times as quickly on a processor. A GPU needs no such help."""
 
 import torch
 from torch import Tensor, nn
@@ -43,6 +43,8 @@ class FromGrey(nn.Conv2d):
     """A convolution of one channel, as a product of matrices. It leaves channels last for the layers after it."""
 
     def forward(self, x: Tensor) -> Tensor:
+        if not x.is_cpu:
+            return super().forward(x)
         (kernel, _), (stride, _) = self.kernel_size, self.stride
         patches = functional.unfold(x, kernel, padding=int(self.padding[0]), stride=stride)
         side = round(patches.shape[2] ** 0.5)
@@ -54,6 +56,8 @@ class ToGrey(nn.Conv2d):
     """A convolution to one channel. Alone it would fill one lane of a vector, so neighbouring pixels fill the rest."""
 
     def forward(self, x: Tensor) -> Tensor:
+        if not x.is_cpu:
+            return super().forward(x)
         rows, columns = TILE
         shifts = [(j, columns - 1 - j, i, rows - 1 - i) for i in range(rows) for j in range(columns)]
         tiles = functional.conv2d(x, torch.cat([functional.pad(self.weight, shift) for shift in shifts]), stride=TILE)

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from zihand.engines.cyclegan.retouching import Retoucher
 from zihand.ink.square import as_bytes
-from zihand.neural.device import mixed_precision
+from zihand.neural.device import mixed_precision, sole_use
 from zihand.numeric import Bitmap
 
 SAMENESS = 0.1  # the share of its inputs' variety below which a generator has collapsed
@@ -17,7 +17,8 @@ USUAL_EDGE = 7.0  # sides of a square; a character with less edge than this is a
 @torch.no_grad()
 def mapped(network: nn.Module, squares: Bitmap) -> Bitmap:
     """What a generator makes of some squares."""
-    with mixed_precision(device := next(network.parameters()).device):
+    device = next(network.parameters()).device
+    with sole_use(device), mixed_precision(device):
         return _squares_of(network(pictures_of(squares).to(device)))
 
 
@@ -30,9 +31,9 @@ def steadied(network: Retoucher, square: Bitmap) -> tuple[Bitmap, Bitmap]:
     """
     device, picture = next(network.parameters()).device, pictures_of(square[None])
     edge = np.hypot(*np.gradient(square / 255)).sum() / len(square)
-    with mixed_precision(device):
+    with sole_use(device), mixed_precision(device):
         shifted = torch.cat([picture.roll(shift, (2, 3)) for shift in SHIFTS]).to(device)
-        results = network.retouched(shifted, min(1, edge / USUAL_EDGE))[:2]
+        results = [one.cpu() for one in network.retouched(shifted, min(1, float(edge) / USUAL_EDGE))[:2]]
     made, bent = (
         torch.stack([one.roll((-down, -across), (1, 2)) for one, (down, across) in zip(some, SHIFTS, strict=True)])
         for some in results

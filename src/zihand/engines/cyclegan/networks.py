@@ -68,12 +68,13 @@ class Generator(nn.Module):
 
 
 def patch_gan(recipe: Recipe) -> nn.Module:
-    """Each of its outputs judges a patch 70 pixels across."""
-    width = recipe.width
+    """Each of its outputs judges one patch."""
+    width = round(recipe.wider * recipe.width)
     layers: list[nn.Module] = [FromGrey(1, width, 4, 2, 1), nn.LeakyReLU(0.2)]
-    for inputs, stride in ((width, 2), (2 * width, 2), (4 * width, 1)):
-        layers += [nn.Conv2d(inputs, 2 * inputs, 4, stride, 1), InstanceNorm(2 * inputs), nn.LeakyReLU(0.2, True)]
-    return _initialised(*layers, nn.Conv2d(8 * width, 1, 4, 1, 1))
+    for stride in [2] * (recipe.halvings - 1) + [1]:
+        layers += [nn.Conv2d(width, 2 * width, 4, stride, 1), InstanceNorm(2 * width), nn.LeakyReLU(0.2, True)]
+        width *= 2
+    return _initialised(*layers, nn.Conv2d(width, 1, 4, 1, 1))
 
 
 def _norm_relu(channels: int) -> tuple[nn.Module, ...]:

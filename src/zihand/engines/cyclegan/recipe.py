@@ -13,14 +13,17 @@ class Recipe:
     generator: str = "densenet"
     blocks: int = 5
     side: int = 128  # pixels
-    width: int = 64  # channels of the first layer, in generators and discriminators alike
+    stretched: bool = True  # whether each sample is stretched to fill its square, as print does
+    width: int = 64  # channels of a generator's first layer
     batch: int = 1
     rate: float = 2e-4
     cycle: float = 10.0  # λ
     pool: int = 50
     epochs: int = 200
     steps: int | None = None  # overrules the epochs
+    halvings: int = 3  # of the picture by a discriminator: with 3 it judges patches of 70 pixels, and with 2 of 34
     # The rest are not the paper's.
+    wider: float = 1  # a discriminator's channels over a generator's
     shortcut: float = 0.0  # the weight with which a generator's input is added before its last tanh
     fitted: bool = False  # whether the source is first brought to the writer's manner, and generators only retouch it
     keep: float = 0.0  # the weight of the loss on ink that G adds or takes away
@@ -40,6 +43,7 @@ RECIPES = {
     "fast": Recipe(
         "fast",
         side=64,
+        stretched=False,
         width=16,
         batch=4,
         rate=2e-3,

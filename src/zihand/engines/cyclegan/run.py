@@ -20,7 +20,8 @@ from zihand.neural.checkpoint import Tensors
 from zihand.numeric import Bitmap, Floats
 
 CHECKPOINT, SOURCE_FONT = "checkpoint.safetensors", "source.ttf"
-LARGEST = Recipe(blocks=12)
+LARGEST, SIZES = Recipe(blocks=12, wider=4), ("side", "width", "blocks", "halvings", "wider")
+TALLEST = 6  # beyond the `tallness` of a line one pixel wide
 GRIDS = 20  # sample grids that are kept of a run
 POINTS = 500  # on a loss curve; each is the mean of some steps
 
@@ -34,6 +35,7 @@ class Plan:
     seed: int
     manner: Manner
     request: dict[str, Any]
+    tall: float = 0.0  # the samples' `tallness`, if they were stretched
 
 
 class Saved(NamedTuple):
@@ -55,14 +57,23 @@ def has_begun(folder: Path) -> bool:
     return (folder / CHECKPOINT).exists()
 
 
+def reports(folder: Path) -> list[Path]:
+    """The files by which to watch a run: its losses, their plot, and then its sample grids in order."""
+    grids = (folder / "samples" / f"{100 * number // GRIDS:03}.png" for number in range(1, GRIDS + 1))
+    return [folder / "losses.csv", folder / "losses.png", *grids]
+
+
 def load(folder: Path) -> Saved:
     if not has_begun(folder):
         raise InputError(f"{folder}: it is not the folder of a run of `zihand train cyclegan`: it has no {CHECKPOINT}")
     tensors, notes = checkpoint.load(folder / CHECKPOINT)
     try:
-        recipe, manner = Recipe(**notes["recipe"]), Manner(*notes["manner"])
-        saved = Saved(Plan(recipe, int(notes["steps"]), int(notes["seed"]), manner, dict(notes["request"])), tensors)
-        if recipe.side > LARGEST.side or recipe.width > LARGEST.width or recipe.blocks > LARGEST.blocks:
+        if notes["version"] == 1:
+            notes |= {"recipe": notes["recipe"] | {"stretched": False}, "tall": 0}
+        recipe, manner, tall = Recipe(**notes["recipe"]), Manner(*notes["manner"]), float(notes["tall"])
+        plan = Plan(recipe, int(notes["steps"]), int(notes["seed"]), manner, dict(notes["request"]), tall)
+        saved = Saved(plan, tensors)
+        if any(getattr(recipe, size) > getattr(LARGEST, size) for size in SIZES) or not abs(tall) < TALLEST:
             raise ValueError("no recipe is so large")
         if not saved.step:
             raise ValueError("it has taken no step")
@@ -78,13 +89,13 @@ def save(folder: Path, saved: Saved, rows: list[Bitmap]) -> None:
     spans = np.array_split(np.arange(saved.step), min(POINTS, saved.step))
     curves = np.array([(span[-1] + 1, *losses[span].mean(0)) for span in spans])
     lines = [",".join(("step", *LOSSES)), *(",".join(f"{number:.7g}" for number in row) for row in curves)]
-    percent = -(-GRIDS * saved.step // saved.plan.steps) * 100 // GRIDS
+    table, plot, *grids = reports(folder)
     write_atomically(
         {
             folder / CHECKPOINT: checkpoint.encode(saved.tensors, asdict(saved.plan)),
-            folder / "samples" / f"{percent:03}.png": png(Image.fromarray(grid), report=True),
-            folder / "losses.csv": "\n".join([*lines, ""]).encode(),
-            folder / "losses.png": _plotted(curves, saved.plan.steps),
+            grids[(GRIDS * saved.step - 1) // saved.plan.steps]: png(Image.fromarray(grid), report=True),
+            table: "\n".join([*lines, ""]).encode(),
+            plot: _plotted(curves, saved.plan.steps),
         }
     )
 

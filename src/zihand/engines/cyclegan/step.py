@@ -41,8 +41,8 @@ class Half(NamedTuple):
     """Half a step's losses, and their slopes in both generators' weights and in one discriminator's."""
 
     losses: Tensor
-    generators: tuple[Tensor, ...]
-    discriminator: tuple[Tensor, ...]
+    generators: list[Tensor]
+    discriminator: list[Tensor]
 
 
 def batch_of(x: Tensor, y: Tensor, recipe: Recipe, step: int, steps: int, rng: np.random.Generator) -> Batch:
@@ -54,6 +54,15 @@ def batch_of(x: Tensor, y: Tensor, recipe: Recipe, step: int, steps: int, rng: n
 
 def new_generator(recipe: Recipe) -> nn.Module:
     return Retoucher(recipe) if recipe.fitted else Generator(recipe)
+
+
+def _slopes(loss: Tensor, network: nn.Module) -> list[Tensor]:
+    """Each is laid out as its weight is, which the fused optimizer takes for granted."""
+    weights = list(network.parameters())
+    return [
+        slope if slope.stride() == weight.stride() else torch.empty_like(weight).copy_(slope)
+        for weight, slope in zip(weights, torch.autograd.grad(loss, weights), strict=True)
+    ]
 
 
 class CycleGan(nn.Module):
@@ -84,14 +93,15 @@ class CycleGan(nn.Module):
         slopes = [*of_y.generators, *of_y.discriminator, *of_x.discriminator]
         team.average(slopes)
         for weight, slope in zip(self._weights, slopes, strict=True):
-            # The fused optimizer takes a slope to be laid out as its weight is.
-            weight.grad = slope if slope.stride() == weight.stride() else torch.empty_like(weight).copy_(slope)
+            weight.grad = slope
         self._rate.copy_(batch.rate)
         self._optimizer.step()
         self._optimizer.zero_grad()
         if self.averaged:
-            for mean, weight in zip(self.averaged.parameters(), self.generators[0].parameters(), strict=True):
-                mean.lerp_(weight.detach(), batch.freshness)
+            means = [mean.detach() for mean in self.averaged.parameters()]
+            moves = list(torch._foreach_sub([weight.detach() for weight in self.generators[0].parameters()], means))
+            torch._foreach_mul_(moves, batch.freshness)
+            torch._foreach_add_(means, moves)
         return torch.stack([of_y.losses, of_x.losses], 1).flatten()
 
     def _half(self, side: int, batch: Batch) -> Half:
@@ -111,12 +121,12 @@ class CycleGan(nn.Module):
             cycle = functional.l1_loss(back(fake).float(), given)
         fooling = (judged(fake, slice(count)) - 1).square().mean()
         loss = fooling + recipe.cycle * cycle + (self._restraint(retouched) if retouched else 0)
-        of_generators = torch.autograd.grad(loss, list(self.generators.parameters()))
+        of_generators = _slopes(loss, self.generators)
 
         old = self.pools[side](fake.detach(), batch.slots[side])
         of_real, of_fake = judged(torch.cat([real, old]), slice(count, None)).chunk(2)
         judging = ((of_real - 1).square().mean() + of_fake.square().mean()) / 2
-        of_judge = torch.autograd.grad(judging, list(judge.parameters()))
+        of_judge = _slopes(judging, judge)
         return Half(torch.stack([fooling, cycle, judging]).detach(), of_generators, of_judge)
 
     def tensors(self) -> Tensors:
@@ -129,7 +139,6 @@ class CycleGan(nn.Module):
         own = {name: pools[team.rank()] for name, pools in tensors.items() if name.startswith("pools.")}
         self.load_state_dict({name: tensors[name] for name in self.state_dict()} | own)
         checkpoint.restore_optimizer(self._optimizer, checkpoint.under("optimizer", tensors))
-        self._optimizer.param_groups[0]["lr"] = self._rate  # loading leaves a copy
 
     def _precision(self) -> torch.autocast:
         return mixed_precision(self._device, self._mixed)

@@ -17,11 +17,13 @@ from zihand.errors import TrainingError
 from zihand.neural import team
 from zihand.neural.device import best_device
 from zihand.neural.graph import WARM_UP, Stepper
+from zihand.neural.streams import Job, finished
 from zihand.numeric import Bitmap, Ints
 from zihand.progress import Progress
 
 CHECK_EVERY = 20  # steps; looking at the losses makes a GPU wait
-SAVE_EVERY = 30  # seconds, or longer where saving would take over a thirtieth of the time
+SAVE_EVERY = 30  # seconds, or longer where saving would take over its share of the time
+SAVING_SHARE = 1 / 30
 SHOWN = 12  # characters in a sample grid
 SETTLED = 1000  # steps before which a generator may still draw a blank
 TIMED = 2.0  # seconds for which steps are timed
@@ -40,10 +42,15 @@ def planned_steps(recipe: Recipe, x: Bitmap, y: Bitmap, minutes: float | None) -
     return team.leaders(max(1, int(60 * minutes * count / (time.monotonic() - start))))
 
 
-def train(
-    plan: Plan, x: Bitmap, y: Bitmap, folder: Path, progress: Progress | None = None, may_collapse: bool = False
-) -> None:
+def train(plan: Plan, x: Bitmap, y: Bitmap, folder: Path, progress: Progress | None = None) -> None:
     """Take a run to its end, from its checkpoint if it has one. Raises `TrainingError` if it goes wrong."""
+    finished(training(plan, x, y, folder, progress))
+
+
+def training(
+    plan: Plan, x: Bitmap, y: Bitmap, folder: Path, progress: Progress | None = None, may_collapse: bool = False
+) -> Job[None]:
+    """`train`, as a job that can share a GPU."""
     device, losses = best_device(), torch.empty(0, len(LOSSES))
     gan, recent = CycleGan(plan.recipe, plan.seed, device), list[Tensor]()
     if run.has_begun(folder):
@@ -57,6 +64,7 @@ def train(
             progress("Training", done, plan.steps)
         if done % CHECK_EVERY and done < plan.steps:
             continue
+        yield
         latest, recent = torch.stack(recent), []
         team.average([latest])
         losses = torch.cat([losses, latest.cpu()])
@@ -65,11 +73,11 @@ def train(
             raise TrainingError(f"training failed at step {first:,}: its losses are not numbers. Try another --seed")
         if team.leaders(done == plan.steps or time.monotonic() > due):
             began, tensors, rows = time.monotonic(), gan.tensors(), _shown(gan, x, y)
-            if not team.rank():
-                run.save(folder, Saved(plan, tensors | {"losses": losses}), rows)
-            due = time.monotonic() + max(SAVE_EVERY, 30 * (time.monotonic() - began))
             if done >= SETTLED and not may_collapse and (cause := collapse(rows[0], rows[1])):
                 raise TrainingError(f"the run in {folder} collapsed by step {done:,}: {cause}. Try another --seed")
+            if not team.rank():
+                run.save(folder, Saved(plan, tensors | {"losses": losses}), rows)
+            due = time.monotonic() + max(SAVE_EVERY, (time.monotonic() - began) / SAVING_SHARE)
 
 
 def _batch(recipe: Recipe, seed: int, x: Bitmap, y: Bitmap, step: int, steps: int) -> Batch:

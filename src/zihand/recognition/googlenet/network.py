@@ -3,8 +3,11 @@
 At width 1 it has the published shapes. Batch norm stands in for local response norm, as it trains far sooner.
 """
 
+import math
+
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 # Channels of the 1×1 branch; before and after the 3×3; before and after the 5×5; after the pooling.
 MODULES = (
@@ -13,6 +16,7 @@ MODULES = (
     (192, 96, 208, 16, 48, 64),
     (160, 112, 224, 24, 64, 64),
 )
+STRIDE = 16  # pixels between the places of the last Inception module
 GRID = 4  # places across what the full layers see
 
 
@@ -28,6 +32,19 @@ class Inception(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         one, three, five = self.ones(x).split(self.shares, 1)
         return torch.cat([one, self.three(three), self.five(five), self.pooled(x)], 1)
+
+
+class GridPool(nn.Module):
+    """`AdaptiveAvgPool2d` as products of matrices, since Apple's MPS has it only for sizes that divide evenly."""
+
+    means: Tensor
+
+    def __init__(self, places: int) -> None:
+        super().__init__()
+        self.register_buffer("means", functional.adaptive_avg_pool1d(torch.eye(places), GRID), persistent=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.means.T @ x @ self.means
 
 
 class GoogLeNet(nn.Module):
@@ -52,7 +69,7 @@ class GoogLeNet(nn.Module):
         )
         self.late = nn.Sequential(
             *modules[2:],
-            nn.AdaptiveAvgPool2d(GRID) if side != 16 * GRID else nn.Identity(),
+            GridPool(places) if (places := math.ceil(side / STRIDE)) != GRID else nn.Identity(),
             _unit(channels, scaled(128), 1),
             nn.Flatten(),
             nn.Linear(scaled(128) * GRID**2, scaled(1024), bias=False),

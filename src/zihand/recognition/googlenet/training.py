@@ -14,6 +14,7 @@ from zihand.errors import InputError, TrainingError
 from zihand.files import write_atomically
 from zihand.neural import checkpoint
 from zihand.neural.device import best_device, mixed_precision
+from zihand.neural.graph import Stepper
 from zihand.neural.muon import Muon
 from zihand.numeric import Bitmap, Ints
 from zihand.progress import Progress
@@ -40,9 +41,10 @@ def train(
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     hidden = [p for name, p in network.named_parameters() if p.ndim > 1 and not name.startswith("classes")]
     others = [p for name, p in network.named_parameters() if p.ndim == 1 or name.startswith("classes")]
+    rates, on_gpu = torch.zeros(len(RATES), device=device), device.type == "cuda"
     optimizers = (
-        Muon(hidden, RATES[0], weight_decay=DECAY),
-        torch.optim.AdamW(others, RATES[1], (0.9, 0.98), weight_decay=DECAY, fused=True),
+        Muon(hidden, rates[0], weight_decay=DECAY),
+        torch.optim.AdamW(others, rates[1], (0.9, 0.98), weight_decay=DECAY, fused=True, capturable=on_gpu),
     )
     per_epoch = len(rows) // batch
     steps, done = math.ceil(epochs * per_epoch), 0
@@ -56,23 +58,27 @@ def train(
             checkpoint.restore_optimizer(optimizer, checkpoint.under(f"optimizer{index}", tensors))
         done = notes["step"]
 
-    saved = time.monotonic()
+    def learn(pictures: Tensor, wanted: Tensor, maps: Tensor, pens: Tensor, wanted_rates: Tensor) -> Tensor:
+        inputs = _varied(pictures[:, None] / 255, maps, pens)
+        with mixed_precision(device):
+            scores = network(inputs)[0]
+        loss = functional.cross_entropy(scores.float(), wanted, label_smoothing=SMOOTHING)
+        loss.backward()
+        rates.copy_(wanted_rates)
+        for optimizer in optimizers:
+            optimizer.step()
+        network.zero_grad()
+        return loss.detach()
+
+    stepper, saved = Stepper(learn, device), time.monotonic()
     for step in range(done, steps):
         if step == done or not step % per_epoch:
             order = np.random.default_rng(step // per_epoch).permutation(rows)
         picks = order[step % per_epoch * batch :][:batch]
-        inputs = _varied(torch.from_numpy(squares[picks])[:, None] / 255, step).to(device)
-        with mixed_precision(device):
-            scores = network(inputs)[0]
-        wanted = torch.from_numpy(classes[picks]).to(device)
-        loss = functional.cross_entropy(scores.float(), wanted, label_smoothing=SMOOTHING)
+        now = torch.tensor(RATES) * min((step + 1) / steps / WARM_UP, 1 - step / steps)
+        loss = stepper(*map(torch.from_numpy, (squares[picks], classes[picks])), *_variations(batch, step), now)
         if not loss.isfinite():
             raise TrainingError(f"training failed at step {step + 1:,}: its loss is not a number")
-        network.zero_grad()
-        loss.backward()
-        for optimizer, rate in zip(optimizers, RATES, strict=True):
-            optimizer.param_groups[0]["lr"] = rate * min((step + 1) / steps / WARM_UP, 1 - step / steps)
-            optimizer.step()
         if time.monotonic() - saved > SAVE_EVERY:
             tensors, saved = checkpoint.named("network", network.state_dict()), time.monotonic()
             for index, optimizer in enumerate(optimizers):
@@ -83,12 +89,16 @@ def train(
     return network.cpu().eval()
 
 
-def _varied(squares: Tensor, seed: int) -> Tensor:
+def _variations(count: int, seed: int) -> tuple[Tensor, Tensor]:
+    """An affine map for each square, and a broader pen for the first few."""
     rng = torch.Generator().manual_seed(seed)
-    maps = torch.eye(2, 3) + JOLT * torch.randn(len(squares), 2, 3, generator=rng) * torch.tensor([1, 1, 0.3])
+    maps = torch.eye(2, 3) + JOLT * torch.randn(count, 2, 3, generator=rng) * torch.tensor([1, 1, 0.3])
+    return maps, 1 + 5 * torch.rand(round(HEAVY * count), 1, 1, 1, generator=rng) ** 2
+
+
+def _varied(squares: Tensor, maps: Tensor, pens: Tensor) -> Tensor:
     grid = functional.affine_grid(maps, list(squares.shape), align_corners=False)
     squares = functional.grid_sample(squares, grid, align_corners=False)
-    heavy = squares[: round(HEAVY * len(squares))]
-    spread = functional.avg_pool2d(heavy, 3, 1, 1) * (1 + 5 * torch.rand(len(heavy), 1, 1, 1, generator=rng) ** 2)
-    heavy.copy_(spread.clamp(max=1))
+    heavy = squares[: len(pens)]
+    heavy.copy_((functional.avg_pool2d(heavy, 3, 1, 1) * pens).clamp(max=1))
     return squares

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from io import BytesIO
+from itertools import starmap
 from pathlib import Path
 
 import joblib
@@ -15,15 +16,17 @@ from zihand.engines.cyclegan import run
 from zihand.engines.cyclegan.manner import Manner
 from zihand.engines.cyclegan.mapping import mapped
 from zihand.engines.cyclegan.recipe import Recipe
-from zihand.engines.cyclegan.training import planned_steps, train
+from zihand.engines.cyclegan.training import planned_steps, training
 from zihand.engines.neural_style import Vgg, transfer
 from zihand.errors import InputError, TrainingError
 from zihand.files import write_atomically
 from zihand.neural.device import best_device
+from zihand.neural.streams import Job, finished, interleaved
 from zihand.numeric import Bitmap
 from zihand.progress import Progress, tracked
 
 BATCH = 32
+ON_A_GPU = 4  # trainings at once; each of the `paper` recipe takes about 1 GB
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +37,12 @@ class Training:
     x: Bitmap
     y: Bitmap
     wanted: Bitmap
+    seed: int = 0
 
-    def squares(self, folder: Path) -> Bitmap:
-        plan = run.Plan(self.recipe, planned_steps(self.recipe, self.x, self.y, None), 0, Manner(), {})
+    def squares(self, folder: Path) -> Job[Bitmap]:
+        plan = run.Plan(self.recipe, planned_steps(self.recipe, self.x, self.y, None), self.seed, Manner(), {})
         with suppress(TrainingError):  # a run that went wrong is a result too, and is measured as it stands
-            train(plan, self.x, self.y, folder, may_collapse=True)
+            yield from training(plan, self.x, self.y, folder, may_collapse=True)
         if not run.has_begun(folder):
             return np.zeros_like(self.wanted)
         writer = run.load(folder).writer().to(best_device())
@@ -51,7 +55,8 @@ class StyleTransfer:
     contents: Bitmap
     styles: Bitmap
 
-    def squares(self, folder: Path) -> Bitmap:
+    def squares(self, folder: Path) -> Job[Bitmap]:
+        yield
         return transfer(Vgg.from_hub(self.backbone), self.contents, self.styles)
 
 
@@ -68,12 +73,10 @@ def results[Name](
         with suppress(OSError, ValueError, EOFError):  # missing or damaged, it is made again
             found[name] = np.load(path)
 
-    def finished() -> Iterator[None]:
+    def kept() -> Iterator[None]:
         yield from [None] * len(found)
-        workers = jobs or (-1 if best_device().type == "cpu" else 1)
-        tasks = [joblib.delayed(_work)(n, cells[n], paths[n].with_suffix("")) for n in cells if n not in found]
         # Results come back here to be kept, as a cluster's workers may not see this disk.
-        for name, result in joblib.Parallel(workers, return_as="generator_unordered", max_nbytes=None)(tasks):
+        for name, result in _shared([(n, cells[n], paths[n].with_suffix("")) for n in cells if n not in found], jobs):
             found[name] = result
             if not isinstance(result, InputError):
                 np.save(file := BytesIO(), result, allow_pickle=False)
@@ -81,13 +84,25 @@ def results[Name](
                 shutil.rmtree(paths[name].with_suffix(""), ignore_errors=True)
             yield
 
-    list(tracked(finished(), "Running experiments", len(cells), progress))
+    list(tracked(kept(), "Running experiments", len(cells), progress))
     return found
 
 
+def _shared[Name](tasks: list[tuple[Name, Cell, Path]], jobs: int | None) -> Iterator[tuple[Name, Bitmap | InputError]]:
+    device = best_device().type
+    if device == "cuda":
+        return interleaved(starmap(_job, tasks), jobs or ON_A_GPU)
+    workers = joblib.Parallel(jobs or (-1 if device == "cpu" else 1), return_as="generator_unordered", max_nbytes=None)
+    return workers(starmap(joblib.delayed(_work), tasks))
+
+
 def _work[Name](name: Name, cell: Cell, folder: Path) -> tuple[Name, Bitmap | InputError]:
+    return finished(_job(name, cell, folder))
+
+
+def _job[Name](name: Name, cell: Cell, folder: Path) -> Job[tuple[Name, Bitmap | InputError]]:
     try:
-        return name, cell.squares(folder)
+        return name, (yield from cell.squares(folder))
     except InputError as error:
         return name, error
 

@@ -11,6 +11,7 @@ from zihand.engines.cyclegan.domains import common_characters, printed_squares
 from zihand.engines.cyclegan.lanting import prepared
 from zihand.engines.cyclegan.recipe import BLOCKS, Recipe
 from zihand.engines.cyclegan.source import Source
+from zihand.engines.cyclegan.stretching import FINER, stretched, tallness
 from zihand.errors import InputError
 from zihand.formats.samples import Report
 from zihand.formats.squares import squares_of
@@ -20,10 +21,11 @@ from zihand.script.charsets import is_hanzi
 from zihand.study.cyclegan.cells import Cell, StyleTransfer, Training
 
 RATIOS = 0.05, 0.1, 0.15, 0.3  # of a writer's characters that go into either training set
-SHOWN_RATIO = 0.15  # of the networks whose characters the figures show: the paper's best
+SHOWN_RATIO = 0.15  # the paper's best
 POEM = "白日依山尽", "黄河入海流", "欲穷千里目", "更上一层楼"  # Figure 6
 CHI_SQUARE, OPENING = "卡方分布", "永和九年"  # Figures 1 and 7
 TRANSFERRED, STYLE_SIDE = 2, 64  # characters in Figure 8, and the least pixels across them
+TALL_SIDE = 128  # pixels across a sample while its proportions are measured
 FEWEST = 40  # characters of a writer, of which 5% is two
 
 
@@ -34,6 +36,19 @@ class Key(NamedTuple):
     generator: str
     hand: float = 0
     source: float = 0
+    seed: int = 0
+
+
+class Design(NamedTuple):
+    """Which of the paper's ratios make the grids, and with how many seeds their shown cell is trained."""
+
+    ratios: tuple[float, ...]
+    seeds: int
+
+    @property
+    def shown(self) -> float:
+        """The ratio of the networks whose characters the figures show."""
+        return SHOWN_RATIO if SHOWN_RATIO in self.ratios else self.ratios[-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +69,10 @@ class Writer:
 
     def squares(self, chars: Sequence[str], side: int) -> Bitmap:
         return np.array([square for _, square in squares_of((self.samples[c] for c in chars), side, lambda _: None)])
+
+    def tall(self, ratio: float) -> float:
+        """The `tallness` of the samples that are trained on."""
+        return tallness(self.squares(self.share(self.hand, ratio), TALL_SIDE))
 
 
 class Calligraphy(NamedTuple):
@@ -82,20 +101,28 @@ def writer_of(name: str, samples: Sequence[Sample], source: Source, report: Repo
 
 
 def cells_of(
-    writers: Sequence[Writer], source: Source, calligraphy: Calligraphy | None, recipe: Recipe, backbone: str
+    writers: Sequence[Writer],
+    source: Source,
+    calligraphy: Calligraphy | None,
+    recipe: Recipe,
+    design: Design,
+    backbone: str,
 ) -> dict[Key, Cell]:
     """The first writer has both grids. A cell draws the poem, and then the test characters if it is in a grid."""
     recipes = {name: replace(recipe, generator=name, blocks=blocks) for name, blocks in BLOCKS.items()}
     cells: dict[Key, Cell] = {}
     for number, writer in enumerate(writers):
-        x, y = printed_squares(source, writer.source, recipe.side), writer.squares(writer.hand, recipe.side)
+        x = printed_squares(source, writer.source, recipe.side)
+        y = stretched(writer.squares(writer.hand, FINER * recipe.side), recipe.side)
         wanted = printed_squares(source, [*"".join(POEM), *writer.tests * (number == 0)], recipe.side)
-        grid = product(recipes, RATIOS, RATIOS) if number == 0 else [("resnet", SHOWN_RATIO, SHOWN_RATIO)]
-        for generator, of_hand, of_source in grid:
-            sizes = len(writer.share(writer.source, of_source)), len(writer.share(writer.hand, of_hand))
-            cell = Training(recipes[generator], x[: sizes[0]], y[: sizes[1]], wanted)
-            cells[Key(number, generator, of_hand, of_source)] = cell
-    if calligraphy:
+        keys = [Key(number, "resnet", design.shown, design.shown)]
+        if number == 0:
+            keys = [Key(0, *cell) for cell in product(recipes, design.ratios, design.ratios)]
+            keys += [Key(0, one, design.shown, design.shown, n) for one in recipes for n in range(1, design.seeds)]
+        for key in keys:
+            sizes = len(writer.share(writer.source, key.source)), len(writer.share(writer.hand, key.hand))
+            cells[key] = Training(recipes[key.generator], x[: sizes[0]], y[: sizes[1]], wanted, key.seed)
+    if calligraphy:  # which the paper pads, and does not stretch
         shown, y = CHI_SQUARE + calligraphy.opening(), calligraphy.squares(recipe.side)
         taken = {*shown, *(sample.label for sample in calligraphy.samples)}
         others = (char for char in common_characters(calligraphy.source, np.random.default_rng(0)) if char not in taken)

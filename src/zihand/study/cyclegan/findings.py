@@ -11,6 +11,7 @@ import numpy as np
 from zihand.engines.cyclegan.domains import printed_squares
 from zihand.engines.cyclegan.recipe import BLOCKS
 from zihand.engines.cyclegan.source import Source
+from zihand.engines.cyclegan.stretching import unstretched
 from zihand.engines.cyclegan.tracing import FINE
 from zihand.engines.parts import PartsEngine
 from zihand.engines.parts.lesson import Lesson
@@ -24,9 +25,9 @@ from zihand.study.cyclegan.experiments import (
     CHI_SQUARE,
     POEM,
     RATIOS,
-    SHOWN_RATIO,
     TRANSFERRED,
     Calligraphy,
+    Design,
     Key,
     Writer,
 )
@@ -47,6 +48,7 @@ class Score:
     top1: float | None
     top5: float | None
     style_discrepancy: float
+    seed: int = 0
 
 
 class Figure(NamedTuple):
@@ -56,7 +58,7 @@ class Figure(NamedTuple):
     across: int = SHOWN
 
 
-def parts_squares(writer: Writer, progress: Progress | None) -> dict[float, Bitmap]:
+def parts_squares(writer: Writer, ratios: Sequence[float], progress: Progress | None) -> dict[float, Bitmap]:
     """The test characters as the parts engine draws them, from the same samples as each r_A, with their labels."""
 
     def lesson(char: str) -> Lesson | None:
@@ -69,9 +71,10 @@ def parts_squares(writer: Writer, progress: Progress | None) -> dict[float, Bitm
             return as_bytes(strokes_squared(engine.draw(char).strokes, SHOWN_SIDE))
         return np.zeros((SHOWN_SIDE, SHOWN_SIDE), np.uint8)
 
-    lessons = list(tracked(parallel_map(lesson, writer.hand), "Teaching the parts engine", len(writer.hand), progress))
+    chars = writer.share(writer.hand, max(ratios))
+    lessons = list(tracked(parallel_map(lesson, chars), "Teaching the parts engine", len(chars), progress))
     squares = {}
-    for ratio in tracked(RATIOS, "Drawing with the parts engine", len(RATIOS), progress):
+    for ratio in tracked(ratios, "Drawing with the parts engine", len(ratios), progress):
         engine = PartsEngine()
         for one in filter(None, lessons[: len(writer.share(writer.hand, ratio))]):
             engine.learn(one)
@@ -86,13 +89,15 @@ def scores(
     real, lower = read_halves(network, writer.squares(writer.tests, network.side), writer.tests)
     yield Score("writer", None, None, real.accuracy(1), real.accuracy(5), lower)
 
-    def score(maker: str, of_hand: float | None, of_source: float | None, squares: Bitmap) -> Score:
+    def score(maker: str, of_hand: float | None, of_source: float | None, squares: Bitmap, seed: int = 0) -> Score:
         reading = read_squares(network, (_inked(square, network.side) for square in squares), writer.tests)
-        return Score(maker, of_hand, of_source, reading.accuracy(1), reading.accuracy(5), discrepancy(reading, real))
+        accuracies = reading.accuracy(1), reading.accuracy(5)
+        return Score(maker, of_hand, of_source, *accuracies, discrepancy(reading, real), seed)
 
     yield score("source", None, None, printed_squares(source, writer.tests, SHOWN_SIDE))
-    grids = {key: squares for key, squares in made.items() if key.writer == 0 and key.generator in BLOCKS}
-    yield from (score(key.generator, key.hand, key.source, grids[key][VERSE:]) for key in sorted(grids))
+    talls = {ratio: writer.tall(ratio) for ratio in parts}
+    for key in sorted(key for key in made if key.writer == 0 and key.generator in BLOCKS):
+        yield score(key.generator, key.hand, key.source, _restored(made[key][VERSE:], talls[key.hand]), key.seed)
     yield from (score("parts", ratio, None, squares) for ratio, squares in parts.items())
 
 
@@ -100,15 +105,20 @@ def figures(
     writers: Sequence[Writer],
     source: Source,
     calligraphy: Calligraphy | None,
+    design: Design,
     made: Mapping[Key, Bitmap],
     parts: Mapping[float, Bitmap],
 ) -> Iterator[Figure]:
+    def written(number: int, generator: str, which: slice) -> Bitmap:
+        squares = made[Key(number, generator, design.shown, design.shown)]
+        return _restored(squares[which], writers[number].tall(design.shown))
+
     first, chars = writers[0], writers[0].tests[:SHOWN]
     printed, own = printed_squares(source, chars, SHOWN_SIDE), first.squares(chars, SHOWN_SIDE)
-    drawn = [(NAMES[one], made[Key(0, one, SHOWN_RATIO, SHOWN_RATIO)][VERSE:][:SHOWN]) for one in BLOCKS]
-    panels = [("source", printed), *drawn, ("parts engine", parts[SHOWN_RATIO][:SHOWN]), (first.name, own)]
-    yield Figure(5, f"Characters that no network saw, with {SHOWN_RATIO:.0%} in each training set.", panels)
-    poems = [(one.name, made[Key(n, "resnet", SHOWN_RATIO, SHOWN_RATIO)][:VERSE]) for n, one in enumerate(writers)]
+    drawn = [(NAMES[one], written(0, one, slice(VERSE, VERSE + SHOWN))) for one in BLOCKS]
+    panels = [("source", printed), *drawn, ("parts engine", parts[design.shown][:SHOWN]), (first.name, own)]
+    yield Figure(5, f"Characters that no network saw, with {design.shown:.0%} in each training set.", panels)
+    poems = [(one.name, written(n, "resnet", slice(VERSE))) for n, one in enumerate(writers)]
     panels = [("source", printed_squares(source, "".join(POEM), SHOWN_SIDE)), *poems]
     yield Figure(6, "“On the Stork Tower”, by ResNet-6 in each hand.", panels, len(POEM[0]))
     if Key(0, "style") in made:
@@ -126,6 +136,10 @@ def figures(
         panels = [(calligraphy.name, calligraphy._replace(samples=calligraphy.samples[:count]).squares(SHOWN_SIDE))]
         panels += [(name, squares[count:]) for name, squares in drawn]
         yield Figure(7, f"The calligraphy's first characters, and {calligraphy.opening()} as generated.", panels)
+
+
+def _restored(squares: Bitmap, tall: float) -> Bitmap:
+    return np.array([unstretched(square, tall, FINE) for square in squares])
 
 
 def _inked(square: Bitmap, side: int) -> Bitmap:

@@ -11,18 +11,32 @@ from PIL import Image
 
 from zihand.formats.images import png
 from zihand.numeric import Bitmap
-from zihand.study.cyclegan.experiments import RATIOS
+from zihand.study.cyclegan.contrasts import LEVEL, contrasts
 from zihand.study.cyclegan.findings import NAMES, Figure, Score
+from zihand.study.cyclegan.published import PUBLISHED
 from zihand.study.pages import rendered
 
 
-def report_files(setting: Mapping[str, Any], scores: Sequence[Score], figures: Sequence[Figure]) -> dict[str, bytes]:
-    """The contents of each file, by name. `setting` says what was run."""
-    by_cell = {(score.maker, score.hand, score.source): score for score in scores}
-    names = {"NAMES": NAMES, "RATIOS": RATIOS, "scores": by_cell, "picture": _picture}
-    page = rendered("cyclegan/report.html", {**setting, **names, "figures": sorted(figures, key=lambda f: f.number)})
-    found = json.dumps({**setting, "scores": list(map(asdict, scores))}, ensure_ascii=False, indent=1)
-    return {"index.html": page, "report.json": found.encode(errors="replace")}
+def report_files(
+    setting: Mapping[str, Any], scores: Sequence[Score], repeats: Sequence[Score], figures: Sequence[Figure]
+) -> dict[str, bytes]:
+    """The contents of each file, by name. `setting` says what was run, and `repeats` are one cell's, by seed."""
+    compared = list(contrasts(scores, repeats))
+    names = {"NAMES": NAMES, "LEVEL": LEVEL, "picture": _picture, "repeats": repeats, "contrasts": compared}
+    tables = {"ours": _by_cell(scores), "theirs": _by_cell(PUBLISHED)}
+    page = rendered("cyclegan/report.html", {**setting, **names, **tables, "figures": sorted(figures)})
+    lists: dict[str, Sequence[Any]] = {
+        "scores": scores,
+        "repeats": repeats,
+        "contrasts": compared,
+        "published": PUBLISHED,
+    }
+    found = {**setting, **{name: list(map(asdict, rows)) for name, rows in lists.items()}}
+    return {"index.html": page, "report.json": json.dumps(found, ensure_ascii=False, indent=1).encode(errors="replace")}
+
+
+def _by_cell(scores: Sequence[Score]) -> dict[tuple[str, float | None, float | None], Score]:
+    return {(score.maker, score.hand, score.source): score for score in scores}
 
 
 def _picture(squares: Bitmap, across: int) -> str:
