@@ -1,9 +1,10 @@
 """Measure how photos are read. WRITER is a folder or archive of one person's characters.
 
-python benchmarks/capture.py sheets WRITER [--count 100] [--seed 0]   # made-up photos of filled sheets
-python benchmarks/capture.py pages WRITER [--count 12] [--seed 0]     # made-up photos of running text
-python benchmarks/capture.py real PHOTO...                            # each with its transcript beside it
-python benchmarks/capture.py photograph WRITER FOLDER                 # 12-megapixel photos of filled sheets
+python benchmarks/capture.py sheets WRITER... [--count 100] [--seed 0]  # made-up photos of filled sheets
+python benchmarks/capture.py slips WRITER... [--count 12] [--seed 0]    # of symbols in their neighbours' cells
+python benchmarks/capture.py pages WRITER [--count 12] [--seed 0]       # made-up photos of running text
+python benchmarks/capture.py real PHOTO...                              # each with its transcript beside it
+python benchmarks/capture.py photograph WRITER FOLDER                   # 12-megapixel photos of filled sheets
 """
 
 import argparse
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -20,20 +22,24 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 
 from mockup import paper
 from mockup.camera import Shot, faults, photograph
+from mockup.crossing import KINDS
 
 import zihand
+from zihand.api.sheets import SYMBOLS
+from zihand.capture.check import CROSSED_OUT
 from zihand.formats import hand
 from zihand.ink.picture import picture_of
-from zihand.numeric import Bitmap
+from zihand.numeric import Bitmap, Floats
 from zihand.script.reference import reference
 
 
-def images_of(writer: Path) -> dict[str, Bitmap]:
-    return {sample.label: picture_of(sample) for sample in zihand.read_samples(writer) if sample.label}
+def images_of(writer: Path, wanted: str | None = None) -> dict[str, Bitmap]:
+    samples = (sample for sample in zihand.read_samples(writer) if sample.label)
+    return {one.label or "": picture_of(one) for one in samples if wanted is None or (one.label or "") in wanted}
 
 
-def collected(photo: Path, transcript: str | None = None) -> tuple[list[zihand.Sample], float]:
-    """The samples that are put in use, and the seconds taken. The photo is read alone in a new folder."""
+def collected(photo: Path, transcript: str | None = None) -> tuple[list[hand.Entry], float]:
+    """The entries, and the seconds taken. The photo is read alone in a new folder."""
     with tempfile.TemporaryDirectory() as folder:
         copy, output = Path(shutil.copy(photo, folder)), Path(folder, "me.hand")
         if transcript:
@@ -45,39 +51,81 @@ def collected(photo: Path, transcript: str | None = None) -> tuple[list[zihand.S
             print("  refused:", str(error).rpartition(".jpg: ")[2])
             return [], time.perf_counter() - start
         seconds = time.perf_counter() - start
-        return [entry.sample for entry in hand.load(output) if not entry.doubt], seconds
+        return list(hand.load(output)), seconds
 
 
 def sheets(args: argparse.Namespace, folder: Path) -> None:
-    """On each page two cells are skipped, two crossed out, two hold another character, and two run over the edge."""
-    images, totals = images_of(args.paths[0]), Counter[str]()
-    for seed in range(args.seed, args.seed + args.count):
+    """On each page two cells are skipped, two hold another character, two run over, and two get each cross-out."""
+    totals = Counter[str]()
+    for seed, images in _trials(args):
         rng = np.random.default_rng(seed)
-        sheet = zihand.make_sheet(folder / "sheet.pdf", paper=["a4", "letter"][seed // 2 % 2])
-        page, origin = paper.printed_page(sheet.sheet, seed % 2, two_tone=rng.random() < 0.3)
-        chars, pen = sheet.pages[seed % 2], str(rng.choice(list(paper.PENS)))
-        kinds = rng.permutation(["skipped", "crossed out", "other", "over"] * 2 + ["good"] * (len(chars) - 8))
+        chars, page, origin, pen = _blank_sheet(seed, seed // len(args.paths) % 2, rng, folder)
+        odd = ["skipped", "other", "over", *KINDS] * 2
+        kinds = rng.permutation(odd + ["good"] * (len(chars) - len(odd))).tolist()
         for index, (char, kind) in enumerate(zip(chars, kinds, strict=True)):
             image = images[str(rng.choice([other for other in chars if other != char])) if kind == "other" else char]
-            image = paper.crossed_out(image, rng) if kind == "crossed out" else image
             shift = rng.choice([-3.5, 3.5]) * np.eye(2)[rng.integers(2)] if kind == "over" else rng.normal(0, 0.4, 2)
-            if kind != "skipped":
+            if kind in KINDS:
+                paper.cross_out(page, origin, index, image, rng, kind, pen)
+            elif kind != "skipped":
                 paper.fill(page, origin, index, image, pen, shift)
-        if rng.random() < 0.3:
-            paper.lose_corner(page, origin, int(rng.integers(4)))
-        shot = faults(rng)
-        (folder / "photo.jpg").write_bytes(photograph(paper.shrunk(page, float(rng.choice([1, 0.94]))), rng, shot))
-        counts = Counter(kinds.tolist())
-        for sample in collected(folder / "photo.jpg")[0]:
-            row, cell = (int(place.split()[1]) - 1 for place in sample.source.split(", ")[-2:])
-            counts[f"{kinds[10 * row + cell]} taken" if sample.label == chars[10 * row + cell] else "misplaced"] += 1
-        totals += counts
-        if args.verbose:
-            print(
-                seed, pen, *(np.round(value, 2) for value in shot), {k: v for k, v in counts.items() if " taken" in k}
-            )
-    right, written = (totals[f"good{end}"] + totals[f"over{end}"] for end in (" taken", ""))
-    print(f"{right / written:.2%} of {written:,} cells;", dict(sorted(totals.items())))
+        totals += _outcomes(kinds, _cells(page, origin, rng, folder))
+    _tabulate(totals)
+
+
+def slips(args: argparse.Namespace, folder: Path) -> None:
+    """Pages of symbols: in turn rightly filled, and one cell late or early from the start or from any cell."""
+    totals = Counter[str]()
+    for seed, images in _trials(args):
+        rng = np.random.default_rng(seed)
+        chars, page, origin, pen = _blank_sheet(seed, 2, rng, folder)
+        late, midway = [(0, False), (1, False), (-1, False), (0, False), (1, True), (-1, True)][seed % 6]
+        start, kinds = int(rng.integers(len(chars))) * midway, ["skipped"] * len(chars)
+        for meant, char in enumerate(chars):
+            index = meant + late * (meant >= start)
+            if char in images and index < len(chars) and not (late < 0 and meant == start):
+                paper.fill(page, origin, index, images[char], pen, rng.normal(0, 0.4, 2))
+                kinds[index] = "good" if not late else "before a slip" if index == meant else "slipped"
+        totals += _outcomes(kinds, _cells(page, origin, rng, folder))
+    _tabulate(totals)
+
+
+def _trials(args: argparse.Namespace) -> Iterator[tuple[int, dict[str, Bitmap]]]:
+    """Each seed, with the writers taking turns."""
+    for number, writer in enumerate(args.paths):
+        images = images_of(writer, zihand.characters_to_write() + SYMBOLS)
+        yield from ((seed, images) for seed in range(args.seed + number, args.seed + args.count, len(args.paths)))
+
+
+def _blank_sheet(seed: int, number: int, rng: np.random.Generator, folder: Path) -> tuple[str, Floats, Floats, str]:
+    """A page's characters, its paper, where its print starts, and a pen."""
+    sheet = zihand.make_sheet(folder / "sheet.pdf", paper=["a4", "letter"][seed // 2 % 2])
+    page, origin = paper.printed_page(sheet.sheet, number, two_tone=rng.random() < 0.3)
+    return sheet.pages[number], page, origin, str(rng.choice(list(paper.PENS)))
+
+
+def _cells(page: Floats, origin: Floats, rng: np.random.Generator, folder: Path) -> dict[int, str | None]:
+    """Why each cell that is found in a faulty photo of the page is set aside, or None."""
+    if rng.random() < 0.3:
+        paper.lose_corner(page, origin, int(rng.integers(4)))
+    shot, causes = faults(rng), {}
+    (folder / "photo.jpg").write_bytes(photograph(paper.shrunk(page, float(rng.choice([1, 0.94]))), rng, shot))
+    for entry in collected(folder / "photo.jpg")[0]:
+        row, cell = (int(place.split()[1]) - 1 for place in entry.sample.source.split(", ")[-2:])
+        causes[10 * row + cell] = entry.doubt
+    return causes
+
+
+def _outcomes(kinds: list[str], causes: dict[int, str | None]) -> Counter[str]:
+    ends = {None: "in use", CROSSED_OUT: "crossed out"}
+    return Counter(kinds) + Counter(f"{kinds[at]}, {ends.get(cause, 'doubted')}" for at, cause in causes.items())
+
+
+def _tabulate(totals: Counter[str]) -> None:
+    print(f"{'cells':15}{'how many':>10}{'in use':>10}{'crossed out':>13}{'other doubt':>13}")
+    for kind in sorted(kind for kind in totals if "," not in kind):
+        used, crossed, doubted = (totals[f"{kind}, {end}"] for end in ("in use", "crossed out", "doubted"))
+        print(f"{kind:15}{totals[kind]:10,}{used:10,}{crossed:13,}{doubted:13,}{used / totals[kind]:9.1%} in use")
 
 
 def pages(args: argparse.Namespace, folder: Path) -> None:
@@ -107,7 +155,8 @@ def real(args: argparse.Namespace, _: Path) -> None:
 def _both_ways(name: str, photo: Path, text: str) -> Counter[str]:
     counts, line = Counter({"written": len(text)}), f"{name}: {len(text)} written"
     for way, transcript in (("with", text), ("without", None)):
-        samples, seconds = collected(photo, transcript)
+        entries, seconds = collected(photo, transcript)
+        samples = [entry.sample for entry in entries if not entry.doubt]
         surplus = Counter(sample.label or "" for sample in samples) - Counter(text)
         counts.update({way: len(samples) - surplus.total(), f"wrong {way}": surplus.total()})
         line += f"; {way} a transcript {counts[way]} in {seconds:.1f} s, and not in it: {''.join(surplus) or 'none'}"
@@ -138,13 +187,12 @@ def sheet_photo(sheet: zihand.SheetReport, number: int, images: dict[str, Bitmap
 
 
 def main() -> None:
-    jobs = {"sheets": sheets, "pages": pages, "real": real, "photograph": photograph_sheets}
+    jobs = {"sheets": sheets, "slips": slips, "pages": pages, "real": real, "photograph": photograph_sheets}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("paths", type=Path, nargs="+")
     parser.add_argument("--count", type=int)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--verbose", action="store_true")
     args = parser.parse_args()
     args.count = args.count or (100 if args.job == "sheets" else 12)
     with tempfile.TemporaryDirectory() as folder:

@@ -9,6 +9,7 @@ import pypdfium2
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from mockup.crossing import crossed_out as crossed_out
 from zihand.capture.sheet import layout
 from zihand.numeric import Bitmap, Floats
 
@@ -47,24 +48,12 @@ def fill(
     put(page, cover_of(image), origin + (x, y) + side / 2 + np.asarray(shift), side * size, pen)
 
 
-def crossed_out(image: Bitmap, rng: Generator, kind: str | None = None) -> Bitmap:
-    """The character struck through in about its own pen: by a slash, a cross, a bar or a scribble."""
-    ink = image < 160
-    contours, _ = cv2.findContours(ink.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    pen = max(2, round(2 * ink.sum() / sum(map(len, contours))))
-    x, y, width, height = cv2.boundingRect(ink.astype(np.uint8))
-    kinds: dict[str, Sequence[Sequence[tuple[float, float]]]] = {
-        "slash": [[(1, -1), (-1, 1)]] if rng.random() < 0.5 else [[(-1, -1), (1, 1)]],
-        "cross": [[(-1, -1), (1, 1)], [(1, -1), (-1, 1)]],
-        "bar": [[(-1.15, y), (1.15, y)] for y in ([0] if rng.random() < 0.5 else [-0.15, 0.2])],
-        "scribble": [[((-1) ** k, -0.9 + 0.25 * k) for k in range(8)]],
-    }
-    out = image.copy()
-    for line in kinds[kind or str(rng.choice(list(kinds)))]:
-        ends = (np.array(line) + rng.normal(0, 0.1, (len(line), 2))) * rng.uniform(0.85, 1.2)
-        points = ends * max(width, height) * 0.5 + (x + width / 2, y + height / 2)
-        cv2.polylines(out, [points.astype(np.int32)], False, int(np.percentile(image[ink], 30)), pen, cv2.LINE_AA)
-    return out
+def cross_out(
+    page: Floats, origin: Floats, index: int, image: Bitmap, rng: Generator, kind: str, pen: str = "black"
+) -> None:
+    """Write in a cell, and cross it out with lines that may run beyond it."""
+    padded = np.pad(image, [(side // 4,) * 2 for side in image.shape], constant_values=255)
+    fill(page, origin, index, crossed_out(padded, rng, kind), pen, size=padded.shape[1] / image.shape[1])
 
 
 def shrunk(page: Floats, share: float) -> Floats:
@@ -117,3 +106,9 @@ def written_page(
         put(page, cover, middle, cover.shape[1] * scale, pen)
         along += room
     return page, len(images)
+
+
+def part_of(page: Floats, corner: ArrayLike, size: ArrayLike) -> Floats:
+    """What a close-up shows, given in millimetres."""
+    (left, top), (width, height) = (np.rint(np.multiply(pair, SCALE)).astype(int) for pair in (corner, size))
+    return page[top : top + height, left : left + width]

@@ -10,6 +10,7 @@ import numpy as np
 
 from zihand.capture.strikes import is_struck_through
 from zihand.errors import InputError
+from zihand.formats.entries import CROSSED_OUT as CROSSED_OUT
 from zihand.ink.clean import clean_ink
 from zihand.ink.curves import box
 from zihand.ink.field import march
@@ -27,7 +28,7 @@ FEW = 5  # samples' worth of belief that a hand is legible
 SYMBOL = 8.0  # the margin allowed to what is not a hanzi: people write letters in ways that the models never saw
 UNSEEN = -9.0  # PP-OCR's log probability below which it sees nothing of the label; dirt has no likelier rival either
 MOST_EDGES = 12  # separate outlines in a letter or mark
-CROSSED_OUT, UNREADABLE = "it looks crossed out", "it cannot be read"
+UNREADABLE = "it cannot be read"
 SPECK, MARK = 0.3, 0.37  # cells and ems; a mark that is so small, written and in print, has no shape to tell it by
 
 

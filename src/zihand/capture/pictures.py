@@ -1,15 +1,18 @@
 """What a picture shows: a sheet, a free page, or one character."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
 from zihand.capture.check import doubts, opinions_of
+from zihand.capture.numbering import is_a_hanzi_instead, is_banded, is_one_figure, may_be_a_number
 from zihand.capture.page.reading import read_page
-from zihand.capture.sheet.reading import RETAKE, read_sheets
+from zihand.capture.sheet.checking import entries_of
+from zihand.capture.sheet.reading import RETAKE, Sheet, read_sheets
 from zihand.errors import InputError
-from zihand.formats.hand import Entry
+from zihand.formats.entries import Entry
 from zihand.formats.images import as_character
 from zihand.formats.samples import Advice, Report, Skipped
 from zihand.ink.sample import Sample
@@ -18,45 +21,61 @@ from zihand.script.charsets import is_hanzi
 
 ONE_CHARACTER = 700  # pixels on the longer side up to which a picture with no transcript is of one character
 THINNEST = 20  # pixels on the shorter side of a page, at least; and times that it goes into the longer, at most
-FEWEST = 3  # characters that make a page of a picture that is named for one, as 1.jpg is
+FEWEST = 3  # characters that make a page of a picture that is named for one
 BLURRED = "it is small or blurred. A sharper photo, not shrunk by a messenger, makes a cleaner font"
-
-Unchecked = list[Sample]  # samples of one hand, taken at one time, whose labels are yet to be checked
 
 
 def read_picture(
     picture: Image.Image, source: str, label: str | None, transcript: str, report: Report
-) -> Iterator[Sample | Unchecked | Entry]:
-    """The samples of each sheet in it; or else the page's entries; or else the one sample that it is."""
+) -> Iterator[Sample | Entry]:
+    """The entries of each sheet in it; or else those of the page; or else the one sample that it is."""
     whole = Sample.from_image(label, as_character(picture), source)
-    is_small = max(picture.size) <= ONE_CHARACTER and (label or not transcript)
-    if (is_small and label) or min(picture.size) < max(THINNEST, max(picture.size) / THINNEST):
+    is_small = max(picture.size) <= ONE_CHARACTER and bool(label or not transcript)
+    is_strip = min(picture.size) < max(THINNEST, max(picture.size) / THINNEST)
+    number = None  # the label of a picture that may only be numbered so, and that is not plainly one character
+    if label and may_be_a_number(label, source):
+        if not is_one_figure(whole):
+            number, label, is_small = label, None, False
+        elif is_a_hanzi_instead(whole, label):
+            label = None
+        whole = replace(whole, label=label)
+    if (is_small and label) or is_strip:
         yield whole
-        return
-    sheets = list(read_sheets(np.asarray(picture.convert("L")), source))
-    for samples, hidden, blurred in sheets:
-        if hidden:
-            report(Skipped(source, f"the cells of {hidden} are covered or cut off. {RETAKE}"))
-        elif not samples:
-            report(Skipped(source, "it is a zihand sheet with nothing written on it"))
-        elif blurred:
-            report(Advice(source, BLURRED))
-        yield samples
-    if sheets:
-        return
-    if is_small or (label and is_hanzi(label) and _shows(whole, label)):
+    elif sheets := list(read_sheets(np.asarray(picture.convert("L")), source)):
+        for sheet in sheets:
+            _advise(sheet, source, report)
+            yield from entries_of(sheet, report)
+    elif is_small or (label and is_hanzi(label) and _shows(whole, label)):
         yield whole
-        return
-    try:
-        entries = read_page(np.asarray(picture), transcript, source)
-    except InputError:
-        if not label:
-            raise
-        entries = []
-    if not label or sum(not entry.doubt for entry in entries) >= FEWEST:
-        yield from entries
     else:
-        yield from _named(picture, whole, label)
+        yield from _page(picture, whole, number, transcript)
+
+
+def _advise(sheet: Sheet, source: str, report: Report) -> None:
+    if sheet.hidden:
+        report(Skipped(source, f"the cells of {sheet.hidden} are covered or cut off. {RETAKE}"))
+    elif not sheet.samples:
+        report(Skipped(source, "it is a zihand sheet with nothing written on it"))
+    elif sheet.blurred:
+        report(Advice(source, BLURRED))
+
+
+def _page(picture: Image.Image, whole: Sample, number: str | None, transcript: str) -> Sequence[Sample | Entry]:
+    """The entries of a page; unless the picture is named for a character, and has little else to show."""
+    entries, failure = list[Entry](), None
+    try:
+        entries = read_page(np.asarray(picture), transcript, whole.source)
+    except InputError as error:
+        failure = error
+    if whole.label and sum(not entry.doubt for entry in entries) < FEWEST:
+        return _named(picture, whole.label, whole.source) or [whole]
+    if number and len(entries) <= 1:
+        if is_banded(whole):
+            raise InputError("it shows a shadow or a fold, and no writing")
+        entries = [one for one in _named(picture, number, whole.source) if is_one_figure(one.sample)] or entries
+    if failure and not entries:
+        raise failure
+    return entries
 
 
 def _shows(sample: Sample, label: str) -> bool:
@@ -64,10 +83,9 @@ def _shows(sample: Sample, label: str) -> bool:
     return isinstance(opinion, Opinion) and doubts([opinion], [label]) == [None]
 
 
-def _named(picture: Image.Image, whole: Sample, label: str) -> list[Entry] | list[Sample]:
+def _named(picture: Image.Image, label: str, source: str) -> list[Entry]:
     """A photo of one character may be sideways or unevenly lit, which reading it as a page puts right."""
     try:
-        found = [entry for entry in read_page(np.asarray(picture), label, whole.source) if not entry.doubt]
+        return [entry for entry in read_page(np.asarray(picture), label, source) if not entry.doubt]
     except InputError:
-        found = []
-    return found or [whole]
+        return []

@@ -27,7 +27,7 @@ NEAR = 1.0  # millimetres beyond its cell within which a separate stroke must co
 SLACK = 0.35  # millimetres by which print may miss its place
 
 
-def cells_of(darkness: Floats, chars: dict[int, str], blur: float, source: str) -> Iterator[Sample]:
+def cells_of(darkness: Floats, chars: dict[int, str], blur: float, source: str) -> Iterator[tuple[int, Sample]]:
     """`chars` are the labels by cell, and `blur` the photo's, in millimetres."""
     darkness = _without_print(darkness, chars, blur)
     darkness += float(np.interp(blur, *SHARPEN)) * (darkness - cv2.GaussianBlur(darkness, (0, 0), blur * RESOLUTION))
@@ -57,7 +57,7 @@ def cells_of(darkness: Floats, chars: dict[int, str], blur: float, source: str) 
             if max(image.shape) > 0.3 * box.width * RESOLUTION or not is_hanzi(chars[index]):  # not just a speck
                 row, column = divmod(index, layout.COLUMNS)
                 frame = Frame(REACH * RESOLUTION - x, REACH * RESOLUTION - y, box.width * RESOLUTION)
-                yield Sample(chars[index], image, frame, f"{source}, row {row + 1}, cell {column + 1}")
+                yield index, Sample(chars[index], image, frame, f"{source}, row {row + 1}, cell {column + 1}")
 
 
 def _written(darkness: Floats, chars: dict[int, str]) -> dict[int, float]:

@@ -9,12 +9,13 @@ from scipy.ndimage import map_coordinates
 
 from zihand.capture.sheet import code, layout
 from zihand.capture.sheet.cells import cells_of
+from zihand.capture.sheet.close_up import shows_cells
 from zihand.capture.sheet.flatten import MARGIN, RESOLUTION, Flat, find_tags, flatten
 from zihand.errors import InputError
 from zihand.ink.sample import Sample
 from zihand.numeric import Bitmap, Floats
 
-SMALLEST = 400  # pixels on the longer side of anything that could be a readable sheet
+SMALLEST = 200  # pixels on the longer side of anything that could be known for a sheet, or a part of one
 MOST_BLUR = 0.42  # millimetres of deviation; beyond it, neighbouring strokes run together
 MUCH_BLUR = 0.21  # and beyond this they come out ragged and too heavy
 BLURS = np.arange(0.05, 0.7, 0.025)
@@ -22,7 +23,8 @@ RETAKE = "Lay the page flat, and photograph all of it from above, close and in f
 
 
 class Sheet(NamedTuple):
-    samples: list[Sample]
+    chars: str  # what its cells ask for
+    samples: dict[int, Sample]  # by cell
     hidden: str  # the characters whose cells are covered, or outside the photo
     blurred: bool
 
@@ -38,6 +40,8 @@ def read_sheets(photo: Bitmap, source: str) -> Iterator[Sheet]:
                 yield _read(shown, tags, source)
         if found:
             return
+    if shows_cells(photo):
+        raise InputError(f"it shows only part of a zihand sheet, without its corner marks. {RETAKE}")
 
 
 def _read(photo: Bitmap, tags: dict[int, Floats], source: str) -> Sheet:
@@ -51,7 +55,7 @@ def _read(photo: Bitmap, tags: dict[int, Floats], source: str) -> Sheet:
         raise InputError(f"it is a zihand sheet, but too blurred or too small to show the strokes. {RETAKE}")
     shown = {index: char for index, char in enumerate(chars) if _shows(index, flat, photo)}
     hidden = "".join(char for index, char in enumerate(chars) if index not in shown)
-    return Sheet(list(cells_of(flat.darkness, shown, blur, source)), hidden, blur > MUCH_BLUR)
+    return Sheet(chars, dict(cells_of(flat.darkness, shown, blur, source)), hidden, blur > MUCH_BLUR)
 
 
 def _characters(darkness: Floats) -> str | None:
