@@ -11,10 +11,11 @@ from zihand.ink.glyph import Glyph
 from zihand.numeric import Floats
 from zihand.script.fit import Fit
 from zihand.script.reference import ANCHORS
-from zihand.script.symbols import BASELINE, UNBROKEN, Symbol
+from zihand.script.symbols import BASELINE, UNBROKEN, Symbol, is_dot
 
 WIDEST_PEN = 0.03  # ems of radius; a broader one clogs small letters
 DOT = 1.45  # a dot's radius, in pens
+LEAST_DOT = 0.012  # ems of radius; a finer one is lost in running text, and at half that in its outline
 WAVER = 0.007  # ems by which a plain shape wanders, so that it looks written
 OWN_SIZE = 0.2  # how far a written symbol may depart from the plain one's size; more is likely the cropping
 OWN_PEN = 0.35  # likewise for its pen
@@ -54,8 +55,9 @@ class Lettering:
         """A written symbol, moved from its cell to where the plain one lies. Images seldom show their baseline."""
         points = np.concatenate(glyph.strokes)
         centre, size = box(points)
+        extent = float(box(np.concatenate(glyph.contours))[1].max() if glyph.contours else 2 * points[:, 2].max())
         if symbol is None:  # nothing is known of it, so it keeps its height above its cell's baseline
-            scale = min(self._cell, 1 / float(box(np.concatenate(glyph.contours))[1].max()))
+            scale = min(self._cell, 1 / extent)
             place, advance = np.array([0.5, BASELINE + (centre[1] - sample.BASELINE) * scale]), 0.0
         else:
             (place, plain), advance = box(np.concatenate(symbol.strokes)), symbol.advance
@@ -65,19 +67,30 @@ class Lettering:
             scale = (plain[axis] + 2 * self._pen) / (size[axis] + 2 * points[:, 2].mean())
             if glyph.char not in UNBROKEN:
                 scale = float(np.clip(self._cell, scale * (1 - OWN_SIZE), scale * (1 + OWN_SIZE)))
-            scale = min(scale, 1 / float(box(np.concatenate(glyph.contours))[1].max()))
+            scale = min(scale, 1 / extent)
             if glyph.char.isalnum():  # rest on the baseline; those with tails hang from their tops instead
                 place[1] += (plain[1] - size[1] * scale) / 2 * (-1 if glyph.char in "gjpqy" else 1)
         glyph = glyph.moved(scale, place - centre * scale)
         heavier = points[:, 2].mean() * scale / self._pen
         if abs(np.log(heavier)) > OWN_PEN and size.max() * scale > 3 * self._pen:
             glyph = Glyph.from_strokes(glyph.char, [stroke / (1, 1, heavier) for stroke in glyph.strokes])
-        return _spaced(glyph, full_width=advance == 1)
+        return _spaced(self._dotted(glyph, symbol.dots if symbol else []), full_width=advance == 1)
+
+    def _dotted(self, glyph: Glyph, places: list[Floats]) -> Glyph:
+        """With a dot as broad as the pen wherever the one nearest a place is too slight to see, as a light tap is."""
+        middles, strokes = np.array([box(stroke)[0] for stroke in glyph.strokes]), list(glyph.strokes)
+        nearest = {int(np.hypot(*(middles - place).T).argmin()) for place in places}
+        slight = [at for at in nearest if strokes[at][:, 2].max() < LEAST_DOT and length(strokes[at]) < 2 * LEAST_DOT]
+        if glyph.contours and not slight:
+            return glyph
+        for at in slight if glyph.contours else range(len(strokes)):
+            strokes[at] = np.insert(strokes[at][:, :2], 2, max(self._pen, LEAST_DOT), axis=1)
+        return Glyph.from_strokes(glyph.char, strokes)
 
     def _radii(self, line: Floats) -> Floats:
         """The swell and taper of the written strokes most like this one, softened."""
-        if length(line) < 0.02:
-            return np.full(len(line), DOT * self._pen)
+        if is_dot(line):
+            return np.full(len(line), max(DOT * self._pen, LEAST_DOT))
         if not len(self._shapes):
             return np.full(len(line), self._pen)
         unlike = ((self._shapes - _shape(resample(line, ANCHORS))) ** 2).sum(1)

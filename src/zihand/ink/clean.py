@@ -16,17 +16,21 @@ TRACE_PEN = 0.016  # the radius, in cells, given to traces, which record none: a
 LIGHTEST = 0.25  # a pen that barely touches leaves a line as if pressed this much more
 LEAST_CONTRAST = 28  # grey levels between ink and paper; paper grain and scanner noise stay below it
 DUST = 0.7  # a blot smaller than this share of the pen's own dot is dust
+TAP = 0.25  # the share that the pen leaves when it only taps the paper, at half its width
 FAINT = 0.3  # a blot that nowhere gets this far from the threshold toward the ink's darkness is a smudge
 
 
-def clean_ink(sample: Sample, extent: int) -> Field:
-    """The sample's ink, about `extent` pixels on its longer side, in cell units: the frame is the unit square."""
+def clean_ink(sample: Sample, extent: int, pieces: int = 0) -> Field:
+    """The sample's ink, about `extent` pixels on its longer side, in cell units: the frame is the unit square.
+
+    pieces: how many blots it is known to have, as i has two. So many are kept even if they are as slight as dust.
+    """
     frame = sample.frame
     if isinstance(sample.ink, Features):
         raise InputError("it holds features, not ink")
     if isinstance(sample.ink, tuple):
         return draw(*pen_track(sample, extent))
-    return _scanned(sample.ink, extent).moved(1 / frame.side, -np.array([frame.x, frame.y]) / frame.side)
+    return _scanned(sample.ink, extent, pieces).moved(1 / frame.side, -np.array([frame.x, frame.y]) / frame.side)
 
 
 def pen_radius(ink: Mask) -> float:
@@ -54,9 +58,9 @@ def pen_track(sample: Sample, extent: int) -> tuple[list[Floats], float]:
     return lines, float(pixel)
 
 
-def _scanned(image: Bitmap, extent: int) -> Field:
+def _scanned(image: Bitmap, extent: int, pieces: int) -> Field:
     level = _darkness(image)
-    kept = _without_dust(level)
+    kept = _without_dust(level, pieces)
     level[(level > 0) & ~kept] = -1
     x, y, width, height = cv2.boundingRect(kept.view(np.uint8))
     scale = extent / max(width, height)
@@ -87,13 +91,15 @@ def _darkness(image: Bitmap) -> Floats:
     return np.clip(level, -1, min(1.5, (ink - threshold) / (threshold - paper)))
 
 
-def _without_dust(level: Floats) -> Mask:
+def _without_dust(level: Floats, pieces: int) -> Mask:
     ink = level > 0
     count, blots, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
     areas = stats[:, cv2.CC_STAT_AREA]
     dark = np.bincount(blots[level > FAINT * level.max()], minlength=count) > 0
     dot = np.pi * pen_radius(ink) ** 2
     kept = (areas >= min(DUST * dot, areas[1:].max())) & (dark | (areas > 6 * dot))
+    largest = 1 + np.argsort(-areas[1:])[:pieces]
+    kept[largest] |= areas[largest] >= TAP * dot
     kept[0] = False
     if not kept.any():
         raise InputError("it is blank")

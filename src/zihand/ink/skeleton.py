@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.ndimage import distance_transform_edt
+from scipy.ndimage import distance_transform_edt, label
 from skimage.morphology import skeletonize
 
 from zihand.ink.curves import length, smooth, spaced, tangents
@@ -61,10 +61,11 @@ def thin(ink: Field) -> Skeleton:
         gain = length(pixels[chain]) + pixels[tip, 2] - pixels[root, 2]
         return bool(degree[tip] == 1 and degree[root] > 2 and gain < SPUR * pixels[root, 2])
 
-    branches = chains(links)
-    branches = [chain for chain in branches if not is_spur(chain)] or branches
-    branches = chains([link for chain in branches for link in pairwise(chain)])
-    branches += [[dot, dot] for dot in np.flatnonzero(degree == 0).tolist()]
+    branches = chains([link for chain in chains(links) if not is_spur(chain) for link in pairwise(chain)])
+    # A dot thins to one pixel, or to a star that is all spurs. It keeps its deepest point.
+    blots = label(mask, np.ones((3, 3)))[0][rows, columns]
+    for blot in np.setdiff1d(blots, blots[[chain[0] for chain in branches]]):
+        branches.append([int(np.argmax(pixels[:, 2] * (blots == blot)))] * 2)
     points, directions, joined = _resampled(branches, pixels)
     return Skeleton(points * ink.pixel + (*ink.origin, 0), directions, joined)
 

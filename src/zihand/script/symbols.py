@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from HersheyFonts import HersheyFonts
 
-from zihand.ink.curves import box, smooth, spaced
+from zihand.ink.curves import box, length, smooth, spaced
 from zihand.numeric import Floats
 
 BASELINE = 0.83  # of the letters' centre lines; they then sit level with the hanzi
@@ -26,6 +26,11 @@ UNBROKEN = "—…"  # set in pairs, which must read as one mark
 class Symbol(NamedTuple):
     strokes: tuple[Floats, ...]
     advance: float
+
+    @property
+    def dots(self) -> list[Floats]:
+        """Where each lies."""
+        return [stroke.mean(0) for stroke in self.strokes if is_dot(stroke)]
 
 
 # Shapes in hundredths of an em: strokes are parted by ";". A single point is a dot.
@@ -101,6 +106,16 @@ def symbols() -> dict[str, Symbol]:
         height = box(np.concatenate(strokes))[0][1] if opening in "“‘" else 0.5
         shapes[closing] = Symbol(tuple((1, 2 * height) - stroke for stroke in strokes), 1)
     return shapes
+
+
+def is_dot(stroke: Floats) -> bool:
+    return length(stroke) < 0.02
+
+
+def dotted_pieces(char: str) -> int:
+    """The separate pieces of a symbol that has a dot, such as 2 for i and 3 for ÷. 0 for any other character."""
+    symbol = symbols().get(char)
+    return len(symbol.strokes) if symbol and symbol.dots else 0
 
 
 def is_wide(char: str) -> bool:

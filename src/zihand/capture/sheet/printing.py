@@ -12,11 +12,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from zihand.capture.sheet import code, layout
 from zihand.formats.signature import signed
-from zihand.ink.curves import length
 from zihand.numeric import Floats, Mask
 from zihand.script.charsets import is_hanzi
 from zihand.script.shapes import plain_strokes
-from zihand.script.symbols import is_wide, symbols
+from zihand.script.symbols import is_dot, is_wide, symbols
 
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 SYSTEM_FONT = "STSong-Light"  # PDF viewers supply it: for the prompts that have no reference strokes
@@ -94,7 +93,7 @@ def _stroked(canvas: Canvas, text: str, x: float, y: float, side: float) -> None
     path = canvas.beginPath()
     for place, char in enumerate(text):
         for stroke in plain_strokes(char):
-            if length(stroke) < 0.02:  # a dot as fine as the pen would not be seen
+            if is_dot(stroke):  # a dot as fine as the pen would not be seen
                 path.circle(x + (place + stroke[0, 0]) * side, y + stroke[0, 1] * side, 0.03 * side)
             first, *rest = (stroke * side + (x + place * side, y)).tolist()
             path.moveTo(*first)
