@@ -8,7 +8,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from zihand.api.hands import Doubtful, gathered, lone_hand, parted, shown_doubtful
+from zihand.api.hands import Doubtful, doubtful_path, gathered, lone_hand, parted, shown_doubtful
 from zihand.api.inputs import Inputs, listed
 from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_choice, check_ranges
@@ -108,7 +108,7 @@ def make_font(
         raise OutputError("a model, a recipe, a source font and minutes are for the cyclegan engine, not for parts")
     if model and (sources or for_training):
         raise OutputError("a model is trained already: give it no samples, recipe, source font or minutes")
-    beside = [preview_path, *[proof_path, font_path.with_name(f"{font_path.stem}-doubtful.png")] * is_parts]
+    beside = [preview_path, *[proof_path, doubtful_path(font_path)] * is_parts]
     outputs = Outputs(font_path, beside, [*sources, transcript, source_font, *(Path(model).glob("*") if model else ())])
 
     skipped: list[Skipped] = []
