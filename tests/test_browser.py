@@ -59,9 +59,9 @@ def look(page, name):
             page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=width < 1000 and name != "check")
 
 
-def draw(page, canvas, char):
+def draw(page, canvas, char, lean=0.15):
     box = page.locator(canvas).bounding_box()
-    for stroke in printed(char, lean=0.15):
+    for stroke in printed(char, lean):
         first, *rest = (stroke * box["width"] + (box["x"], box["y"])).tolist()
         page.mouse.move(*first)
         page.mouse.down()
@@ -158,13 +158,22 @@ def test_from_drawn_strokes_to_a_changed_preview_that_outlives_the_server(page, 
         expect(outline("春")).not_to_have_attribute("d", other)
         assert outline("晓").get_attribute("d") == chosen
 
+        page.locator("#prompt").fill("日")
+        draw(page, "#pad", "日", lean=-0.1)
+        page.locator("#save").click()
+        expect(second.locator("#accepted .replaced")).to_have_count(1)
+        look(second, "replaced")
+        earlier = second.locator("#accepted .replaced img").get_attribute("src")
+        second.locator("#accepted .replaced .keep").click()
+        expect(second.locator("#accepted .replaced img")).not_to_have_attribute("src", earlier)
+
         page.goto(url + "#recognize")
         draw(page, "#reader", "永")
         expect(page.locator("#candidates span")).to_have_count(10)
         expect(page.locator("#candidates span").first).to_have_text("永")
         look(page, "recognize")
     entries = hand.load(tmp_path / "me.hand")
-    assert sorted(one.char for one in entries) == sorted(written + "晓日")
+    assert sorted(one.char for one in entries) == sorted(written + "晓日日")
     assert all(len(one.sample.ink) == len(printed(one.char)) for one in entries if not one.chosen)
 
 

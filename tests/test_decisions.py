@@ -192,6 +192,16 @@ def test_ink_that_is_cut_otherwise_is_still_the_same_ink(tmp_path, is_decided):
     assert mine.inks.keys() == {one.digest for one in (halves if is_decided else whole[:1]) + whole[1:]}
 
 
+def test_what_was_removed_from_a_page_stays_out_however_it_is_cut(tmp_path, me):
+    page = photo(tmp_path / "page.jpg", TEXT)
+    first, *others = hand.load(zihand.collect(page, me).hand)
+    recut = replace(first, sample=replace(first.sample, ink=first.sample.ink[12:, 12:].copy()), png=None)
+    me.write_bytes(hand.encode([recut, *others[1:]]))
+    zihand.remove_samples(me, ids=recut.id)
+    assert zihand.collect(page, me).added == others[0].char
+    assert zihand.collect(page, me, restore=True).added == first.char
+
+
 @pytest.mark.parametrize("accept", ["", WRONG + CROSSED, True])
 def test_the_same_photo_again_changes_no_decision(tmp_path, me, sheet, accept):
     zihand.collect(scan := sheet(tmp_path / "scan.jpg"), me)

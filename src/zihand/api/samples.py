@@ -7,7 +7,7 @@ from typing import TypedDict, Unpack
 
 from zihand.api.hands import doubtful_path, shown_doubtful
 from zihand.api.outputs import Outputs
-from zihand.capture.mending import relabel
+from zihand.capture import mending
 from zihand.capture.merging import Vouched, characters
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName
@@ -70,7 +70,7 @@ def remove_samples(hand: PathName, **pick: Unpack[Pick]) -> tuple[KeptSample, ..
 
     def remove(held: Hand, entries: list[Entry]) -> tuple[KeptSample, ...]:
         samples = _described(held, entries)
-        held.remove(entries)
+        mending.remove(held, entries)
         return samples
 
     if not any(pick.values()):
@@ -84,7 +84,7 @@ def relabel_sample(hand: PathName, label: str, **pick: Unpack[Pick]) -> KeptSamp
     def change(held: Hand, entries: list[Entry]) -> tuple[KeptSample, ...]:
         if len(entries) > 1:
             raise InputError(f"{hand}: that picks {len(entries):,} samples; pick one by its id")
-        relabel(held, entries[0], label)
+        mending.relabel(held, entries[0], label)
         return _described(held, entries)
 
     return _mended(Path(hand), pick, change)[0]
@@ -101,7 +101,7 @@ def accept_samples(hand: PathName, **pick: Unpack[Pick]) -> tuple[KeptSample, ..
         vouched = Vouched(frozenset(entry.char for entry in entries if pick.get("chars")), stated=True)
         for entry in entries:
             if pick.get("ids"):
-                relabel(held, entry, entry.char)
+                mending.relabel(held, entry, entry.char)
             else:
                 held.put(vouched.applied(entry))
         changed = [entry for entry in entries if held.inks[entry.digest] is not entry]

@@ -69,7 +69,7 @@ class Workshop:
 
     def remove(self, key: str) -> None:
         with self._changing() as held:
-            held.remove([_entry(held, key)])
+            mending.remove(held, [_entry(held, key)])
 
     def choose(self, char: str, version: int, stamp: str) -> None:
         """Keep one of the `versions` that were shown at `stamp`."""

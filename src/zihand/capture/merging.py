@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
-from zihand.capture.same_ink import same_ink
+from zihand.capture.same_ink import fingerprints, same_ink
 from zihand.errors import InputError
 from zihand.formats.entries import CELL, CROSSED_OUT, Basis, Entry, Hand, in_use
 from zihand.formats.labels import label_from_name, parse_label
@@ -92,10 +92,14 @@ def _distinct(entries: list[Entry], report: Report) -> list[Entry]:
 
 
 def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is_fresh: bool) -> None:
-    if restore:
-        hand.removed -= set().union(*map(_marks, entries))
-    wanted = [entry for entry in entries if hand.removed.isdisjoint(_marks(entry))]
-    left_out = [entry for entry in entries if not hand.removed.isdisjoint(_marks(entry))]
+    wanted, left_out = list[Entry](), list[Entry]()
+    for entry in entries:
+        marks = _marks(entry)
+        if hand.removed and entry.sample.document and entry.digest not in hand.inks:
+            marks.update(fingerprints(entry))
+        if restore:
+            hand.removed -= marks
+        (wanted if hand.removed.isdisjoint(marks) else left_out).append(entry)
     _tell(left_out, "{} stays out, as you removed it. To take it back, use collect --restore", report)
 
     last, added, overruled = hand.last_takes(), list[Entry](), list[Entry]()

@@ -4,6 +4,7 @@ Equal pixels are not the only way. A photo is cut otherwise with a transcript th
 pixels once it has been saved again, or to another release. A hand has no places to compare, so the ink must tell.
 """
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -54,6 +55,12 @@ def same_ink(hand: Hand, new: Sequence[Entry]) -> list[list[Entry]]:
     matched = {old for same in found for old in same}
     left = [old for old in by_origin[origin] + others * is_same_page if old not in matched]
     return [same or [old for old in left if overlaps(old, one)] for one, same in zip(new, found, strict=True)]
+
+
+def fingerprints(entry: Entry) -> list[str]:
+    """Digests of the patches of its edge that have the most greys, and so are surely its own, the richest first."""
+    rich = sorted(((len(set(patch)), patch) for patch in _patches(entry)), reverse=True)
+    return [hashlib.sha256(patch).hexdigest()[:20] for greys, patch in rich if greys > PATCH**2 / 2]
 
 
 def _mask(entry: Entry) -> Image.Image | None:

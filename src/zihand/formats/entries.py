@@ -102,7 +102,7 @@ class Entry:
 
 @dataclass
 class Hand:
-    """One person's entries by digest; and the digests and spots of what they removed, so that it does not come back."""
+    """One person's entries by digest; and the marks of what they removed, by which it is known if it comes again."""
 
     inks: dict[str, Entry] = field(default_factory=dict)
     removed: set[str] = field(default_factory=set)
@@ -119,14 +119,6 @@ class Hand:
     def put_last(self, entry: Entry) -> None:
         """Put an entry in the place of all others of its character."""
         self.put(replace(entry, take=self.last_takes()[entry.char] + 1, copy=0))
-
-    def remove(self, entries: Sequence[Entry]) -> None:
-        """Cells and emptied pictures are remembered too, as another reading might cut them otherwise."""
-        for entry in entries:
-            del self.inks[entry.digest]
-        emptied = {entry.origin for entry in entries} - {entry.origin for entry in self.inks.values()} - {""}
-        cells = {entry.spot for entry in entries if entry.spot != entry.origin}
-        self.removed |= emptied | cells | {entry.digest for entry in entries}
 
     def last_takes(self) -> dict[str, int]:
         return _last_takes(self.inks.values())
