@@ -151,6 +151,17 @@ def test_a_corrected_name_leaves_one_label(tmp_path, me):
     assert held(me) == [("我", "in use")]
 
 
+def test_an_exported_picture_is_the_same_ink(tmp_path, me):
+    narrow = zihand.Sample.from_image("我", example_image("我")[:, 8:])
+    zihand.collect([narrow, *(zihand.Sample.from_strokes(char, printed(char)) for char in "己山")], me)
+    zihand.export(me, tmp_path / "out")
+    zihand.remove_samples(me, chars="山")
+    ids = {one.id for one in zihand.list_samples(me)}
+    (tmp_path / "out/己.png").rename(tmp_path / "out/已.png")
+    assert sorted(zihand.collect(tmp_path / "out", me, accept=True).characters) == ["已", "我"]
+    assert {one.id for one in zihand.list_samples(me)} == ids
+
+
 def test_one_ink_under_two_names_at_once_keeps_the_one_that_it_looks_like(tmp_path, me):
     report = zihand.collect([saved(tmp_path / f"{char}.png", example_image("我")) for char in "我永"], me)
     assert held(me) == [("我", "in use")]

@@ -60,7 +60,7 @@ class Workshop:
             raise InputError(skipped[0].cause)
         with self._changing() as held:
             merge(held, haul, Vouched(), skipped.append, restore=True)
-        return held.inks[haul.entries[0].digest]
+        return held.inks.get(haul.entries[0].digest, haul.entries[0])
 
     def relabel(self, key: str, label: str) -> None:
         """Put a sample in use under a label that the user vouches for."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from zihand.capture.same_ink import fingerprints
+from zihand.capture.same_ink import exported_digest, fingerprints
 from zihand.errors import InputError
 from zihand.formats.entries import Basis, Entry, Hand
 from zihand.formats.labels import parse_label
@@ -15,7 +15,7 @@ def remove(hand: Hand, entries: Sequence[Entry]) -> None:
     """Delete their ink, and keep marks by which to know it, however another reading cuts it."""
     for entry in entries:
         del hand.inks[entry.digest]
-        hand.removed.add(entry.digest)
+        hand.removed |= {entry.digest, exported_digest(entry)}
         if entry.spot != entry.origin:  # a sheet's cell
             hand.removed.add(entry.spot)
         elif not entry.take:

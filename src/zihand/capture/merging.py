@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
-from zihand.capture.same_ink import fingerprints, same_ink
+from zihand.capture.same_ink import fingerprints, same_ink, unexported
 from zihand.errors import InputError
 from zihand.formats.entries import CELL, CROSSED_OUT, Basis, Entry, Hand, in_use
 from zihand.formats.labels import label_from_name, parse_label
@@ -61,7 +61,7 @@ def merge(hand: Hand, haul: Haul, vouched: Vouched, report: Report, restore: boo
         _take_in(hand, other.entries, report, restore, is_fresh=False)
     fresh = [
         replace(one, basis=Basis.ACCEPTED) if one.char in vouched.chars and _is_stated(one) else one
-        for one in (entry.placeless() for entry in haul.entries)
+        for one in unexported(hand, [entry.placeless() for entry in haul.entries])
     ]
     before = hand.inks.copy()
     _take_in(hand, _distinct(fresh, report), report, restore, is_fresh=True)

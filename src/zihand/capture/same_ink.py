@@ -7,13 +7,16 @@ pixels once it has been saved again, or to another release. A hand has no places
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
+from zihand.errors import InputError
 from zihand.formats.entries import Entry, Hand
+from zihand.ink.sample import Sample
 from zihand.numeric import Mask
 
 SLACK, ALIKE = 2, 0.8  # pixels by which two cuts of one character may differ in size, and the least share in common
@@ -55,6 +58,34 @@ def same_ink(hand: Hand, new: Sequence[Entry]) -> list[list[Entry]]:
     matched = {old for same in found for old in same}
     left = [old for old in by_origin[origin] + others * is_same_page if old not in matched]
     return [same or [old for old in left if overlaps(old, one)] for one, same in zip(new, found, strict=True)]
+
+
+def unexported(hand: Hand, new: list[Entry]) -> list[Entry]:
+    """The entries, with the hand's own ink in the place of each picture that was exported from it."""
+
+    def may_be_exported(entry: Entry) -> bool:
+        ink = entry.sample.ink
+        is_square = isinstance(ink, np.ndarray) and ink.shape[0] == ink.shape[1]
+        return is_square and not entry.origin and entry.digest not in hand.inks
+
+    if not any(map(may_be_exported, new)):
+        return new
+    held = {exported_digest(entry): entry.sample for entry in hand.inks.values() if not entry.chosen}
+    return [
+        replace(one, sample=replace(held[one.digest], label=one.sample.label, source=one.sample.source))
+        if one.digest in held and may_be_exported(one)
+        else one
+        for one in new
+    ]
+
+
+def exported_digest(entry: Entry) -> str:
+    from zihand.ink.picture import picture_of  # slow to load
+
+    try:
+        return Entry(Sample.from_image(None, picture_of(entry.sample))).digest
+    except InputError:
+        return entry.digest
 
 
 def fingerprints(entry: Entry) -> list[str]:
