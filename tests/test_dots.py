@@ -8,10 +8,9 @@ from inks import filled
 from zihand import Sample
 from zihand.engines.lettering import Lettering
 from zihand.engines.parts.studying import study
-from zihand.ink.clean import clean_ink
 from zihand.ink.field import draw
 from zihand.ink.skeleton import thin
-from zihand.script.symbols import dotted_pieces, is_dot, symbols
+from zihand.script.symbols import is_dot, symbols
 
 BLOTS = dict.fromkeys("ij!?:;！？：；“”", 2) | dict.fromkeys("…÷", 3) | dict.fromkeys(".·", 1)
 
@@ -70,5 +69,4 @@ def test_plain_symbols_in_any_pen(pen):
 def test_a_dot_that_is_finer_than_the_pen_is_not_dust():
     rng = np.random.default_rng(0)
     for char in "ij!?;÷":
-        ink = clean_ink(on_paper(char, rng, 0.65), 144, dotted_pieces(char))
-        assert cv2.connectedComponents((ink.values > 0).view(np.uint8))[0] - 1 == BLOTS[char]
+        assert blots(study(on_paper(char, rng, 0.65)).glyph) == BLOTS[char]

@@ -1,9 +1,11 @@
-"""What a run leaves in the home folder, and how it fares where it cannot write."""
+"""What a run leaves in the home folder or tells a server, and how it fares where it cannot write."""
 
 import os
 import shutil
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -11,12 +13,13 @@ from inks import EXAMPLE, example_sample, write_database
 
 import zihand
 
+INSTALL = Path(zihand.__file__).parent
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="knows where Linux keeps a user's files")
 
 
 def new_user(home, **more):
     """With none of the settings by which a developer's machine may have turned telemetry off."""
-    return {"HOME": str(home), "PATH": os.environ["PATH"], "PYTHONPATH": str(Path(zihand.__file__).parents[1])} | more
+    return {"HOME": str(home), "PATH": os.environ["PATH"], "PYTHONPATH": str(INSTALL.parent)} | more
 
 
 def left_in(home):
@@ -25,13 +28,11 @@ def left_in(home):
 
 @pytest.fixture
 def install(tmp_path):
-    return shutil.copytree(
-        Path(zihand.__file__).parent, tmp_path / "install/zihand", ignore=shutil.ignore_patterns("__pycache__")
-    )
+    return shutil.copytree(INSTALL, tmp_path / "install/zihand", ignore=shutil.ignore_patterns("__pycache__"))
 
 
-def python(code, install, home):
-    settings = new_user(home, PYTHONPATH=str(install.parent))
+def python(code, install, home, **more):
+    settings = new_user(home, PYTHONPATH=str(install.parent), **more)
     result = subprocess.run([sys.executable, "-c", code], env=settings, capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr) == (0, "")
     return result.stdout
@@ -43,9 +44,11 @@ def python(code, install, home):
         "sheet --chars 永 -o a.pdf",
         "recognize 我.png",
         "collect 我.png -o new.hand",
+        "font me.hand --charset gb2312-1 -o a.ttf",
         "write me.hand --text 永 -o a.pdf",
         "compare a=traces -o report",
         "train googlenet traces --width 0.125 --epochs 1 -o a.onnx",
+        "train cyclegan samples --steps 2 -o run",
     ],
 )
 def test_a_run_leaves_nothing_in_a_new_home_but_zihands_cache(run, tmp_path, command):
@@ -53,9 +56,51 @@ def test_a_run_leaves_nothing_in_a_new_home_but_zihands_cache(run, tmp_path, com
     shutil.copy(EXAMPLE / "我.png", tmp_path)
     zihand.collect(example_sample("我"), tmp_path / "me.hand")
     write_database(tmp_path / "traces", "永和", range(5))
+    (tmp_path / "samples").mkdir()
+    for path in sorted(EXAMPLE.glob("*.png"))[:30]:
+        shutil.copy(path, tmp_path / "samples")
     result = run(*command.split(), cwd=tmp_path, env=new_user(home))
     assert result.returncode == 0, result.stderr
+    assert "nanobind" not in result.stderr
     assert left_in(home) <= {".cache/zihand"}
+
+
+def test_nor_does_the_studio(tmp_path):
+    (home := tmp_path / "home").mkdir()
+    code = f"""
+import pathlib
+from fastapi.testclient import TestClient
+from zihand.studio.app import create_app
+with TestClient(create_app(pathlib.Path({str(tmp_path / "me.hand")!r}), ["testserver"])) as studio:
+    ink = dict(strokes=[[[100, 500, 1], [900, 500, 1]], [[500, 100, 1], [500, 900, 1]]], label="十")
+    print([studio.post(path, json=ink).status_code for path in ("/api/samples", "/api/recognize")])
+"""
+    assert python(code, INSTALL, home) == "[200, 200]\n"
+    assert left_in(home) <= {".cache/zihand"}
+
+
+def test_the_model_hub_is_told_neither_who_asks_nor_with_what(tmp_path):
+    asked = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            asked.append(self.headers)
+            self.send_error(404)
+
+    code = """
+import zihand
+from zihand.engines.neural_style import Vgg
+try:
+    Vgg.from_hub("vgg19")
+except zihand.InputError as error:
+    print(error)
+"""
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        said = python(code, INSTALL, tmp_path, HF_ENDPOINT=f"http://127.0.0.1:{hub.server_port}", HF_TOKEN="made-up")
+        hub.shutdown()
+    assert "could not be had" in said
+    assert {(headers["Authorization"], "torch" in headers["User-Agent"]) for headers in asked} == {(None, False)}
 
 
 @pytest.mark.parametrize("has_home", [True, False])

@@ -53,6 +53,9 @@ def test_zihands_own_work_is_not_handwriting(hand, tmp_path):
     assert list(zihand.read_samples(tmp_path)) == []
     with pytest.raises(zihand.InputError, match="no usable samples"):
         zihand.collect(tmp_path, tmp_path / "me.hand")
+    for name in ("letter.pdf", "letter.png", "sheet.pdf", "saved again.pdf"):
+        with pytest.raises(zihand.InputError, match=f"{name}: zihand made it"):
+            zihand.collect(tmp_path / name, tmp_path / "me.hand")
 
 
 def test_a_scan_is_read_when_merged_with_written_pages_and_those_serve_as_a_background(hand, tmp_path):

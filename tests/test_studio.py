@@ -1,5 +1,7 @@
 """The studio's guards, and its workshop. No socket is opened."""
 
+from unittest.mock import MagicMock
+
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
@@ -56,6 +58,13 @@ def test_with_a_secret_nothing_is_served_without_it(client):
 def test_bad_requests_are_named(client, path, options, status, said):
     response = client().post(f"/api/{path}", **options)
     assert (response.status_code, said in response.json()["error"]) == (status, True)
+
+
+def test_no_request_reaches_a_tracer_that_was_set_up_for_other_programs(client, monkeypatch):
+    provider = MagicMock()
+    monkeypatch.setattr("opentelemetry.trace.get_tracer_provider", lambda: provider)
+    assert client().get("/api/state").status_code == 200
+    assert provider.mock_calls == []
 
 
 def test_undo_takes_back_only_its_own_change(tmp_path):

@@ -9,7 +9,6 @@ import typer
 
 import zihand
 from zihand.cli import show
-from zihand.cli.caches import keep_matplotlib_in_own_cache
 
 DATA = "Pen traces, images or databases: files, folders, zips or tars."
 
@@ -85,7 +84,6 @@ def compare(
     ] = None,
 ) -> None:
     """Compare handwriting databases, and how recognizers carry from one to another."""
-    keep_matplotlib_in_own_cache()
     with show.errors_in_one_line(), show.progress_bar() as progress:
         paths = defaultdict(list)
         for argument in databases:

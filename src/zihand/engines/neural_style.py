@@ -3,6 +3,7 @@
 A picture's own pixels are changed until VGG sees the source's content in it, and the samples' Gram matrices.
 """
 
+import os
 from collections.abc import Mapping
 
 import numpy as np
@@ -39,10 +40,11 @@ class Vgg:
 
     @classmethod
     def from_hub(cls, name: str) -> Vgg:
+        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read as the library loads
         from huggingface_hub import hf_hub_download
 
         try:
-            path = hf_hub_download(HUB.format(name), "model.safetensors")
+            path = hf_hub_download(HUB.format(name), "model.safetensors", token=False)  # it needs no account
         except Exception as error:  # the hub's and its HTTP library's have no common base
             raise InputError(f"{HUB.format(name)} could not be had from Hugging Face") from error
         return cls(safetensors.torch.load_file(path))

@@ -113,6 +113,9 @@ def find(inputs: Iterable[Path], report: Report, damaged: Report, most_unpacked:
                         found = files_of(path, open_archives, most_unpacked)
                         if found and found[0].path == given and not is_sample_file(found[0]):
                             raise InputError(_not_read(found[0]))
+                        if found and found[0].path == given and _is_own(found[0]):  # a folder's are passed in silence
+                            report(Skipped(str(given), "zihand made it, so it is not read as handwriting"))
+                            continue
                         files |= {_key(file.path): file for file in found}
                         tables |= {file.path: file for file in found if file.path.name.lower() in label_table.NAMES}
                 if given.suffix.lower() in images.FORMATS and (table := File.on_disk(given).beside(*label_table.NAMES)):
@@ -136,6 +139,10 @@ def is_sample_file(file: File) -> bool:
         *label_table.NAMES,
     )
     return bool(partner or _reader(file) or file.suffix in images.FORMATS)
+
+
+def _is_own(file: File) -> bool:
+    return file.suffix in images.FORMATS and images.is_report(file.read())
 
 
 def _not_read(file: File) -> str:

@@ -15,6 +15,7 @@ from fastapi import APIRouter, FastAPI, Form, Query, Request, Response, UploadFi
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from fastapi.telemetry import TelemetryConfig
 from PIL import Image
 from pydantic import BaseModel, Field
 
@@ -34,6 +35,8 @@ from zihand.studio.guard import Guard, error
 from zihand.studio.jobs import Job, Jobs
 
 PAD = 1000  # units across the writing pad
+# Else an OpenTelemetry setting that was meant for another program would send it the requests, with their text.
+NO_TELEMETRY = TelemetryConfig(tracing=False, metrics=False, logs=False, auto_configure=False)
 Char = Annotated[str, Field(min_length=1, max_length=1)]
 Json = dict[str, Any]
 
@@ -89,7 +92,7 @@ def create_app(hand: Path, hosts: Collection[str], secret: str | None = None) ->
         shop.close()
         shutil.rmtree(scratch, ignore_errors=True)
 
-    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app = FastAPI(openapi_url=None, lifespan=lifespan, telemetry=NO_TELEMETRY)
     app.middleware("http")(Guard(hosts, secret))
     app.add_exception_handler(ZihandError, lambda _, problem: error(400, str(problem)))
     app.add_exception_handler(RequestValidationError, _invalid)

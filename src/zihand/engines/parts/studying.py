@@ -13,6 +13,7 @@ from zihand.recognition.margin import reading_margin
 from zihand.script.fit import Fit, pen_path
 from zihand.script.fitting import EXTENT, fit_strokes, free_strokes
 from zihand.script.forms import form_of, has_form
+from zihand.script.symbols import dotted_pieces
 
 OUTLINE_EXTENT = 200  # pixels across the ink when it is outlined: finer than a fit needs, to keep a brush's edge
 
@@ -25,7 +26,8 @@ def study(sample: Sample) -> Lesson:
         )
     if len(sample.label) != 1:
         raise InputError(f"its label {sample.label!r} is not one character")
-    contours, ink = trace(clean_ink(sample, OUTLINE_EXTENT)), clean_ink(sample, EXTENT)
+    pieces = dotted_pieces(sample.label)
+    contours, ink = trace(clean_ink(sample, OUTLINE_EXTENT, pieces)), clean_ink(sample, EXTENT, pieces)
     if not contours:
         raise InputError("it is blank")
     if isinstance(sample.ink, tuple):  # the pen's path is known, in the writer's own order
