@@ -228,13 +228,20 @@ def test_the_same_photo_again_changes_no_decision(tmp_path, me, sheet, accept):
     assert zihand.collect(scan, me, restore=True).added == CHARS[0]
 
 
-def test_a_photo_that_was_saved_again_keeps_its_corrections(tmp_path, me, sheet):
-    zihand.collect(scan := sheet(tmp_path / "scan.jpg"), me)
+@pytest.mark.parametrize("name", ["scan.jpg", "copy.jpg"])
+@pytest.mark.parametrize("is_sheet", [True, False])
+def test_a_photo_that_was_saved_again_changes_no_decision(tmp_path, me, sheet, is_sheet, name):
+    (text := tmp_path / "text.txt").write_text(TEXT, "utf-8")
+    scan = sheet(tmp_path / "scan.jpg") if is_sheet else photo(tmp_path / "scan.jpg", TEXT)
+    zihand.collect(scan, me, transcript=text)
     zihand.relabel_sample(me, "我", chars=WRONG)
+    zihand.remove_samples(me, chars=CHARS[0])
     before = held(me)
-    Image.open(scan).save(scan, quality=90)
-    zihand.collect(scan, me)
-    assert held(me) == before
+    Image.open(scan).save(tmp_path / name, quality=90)
+    for _ in range(2):
+        assert zihand.collect(tmp_path / name, me, transcript=text).added == ""
+        assert held(me) == before
+    assert zihand.collect(tmp_path / name, me, transcript=text, restore=True).added == CHARS[0]
 
 
 def test_a_trimmed_copy_deletes_nothing_from_the_original(tmp_path, me):

@@ -85,12 +85,12 @@ def collect(
         raise nothing_usable("samples", skipped + unread)
     with hand.editing(path) as held:
         used = {(entry.digest, entry.char) for entry in in_use(held.entries)}
-        merge(held, haul, vouched, skipped.append, restore)
+        earlier = merge(held, haul, vouched, skipped.append, restore)
     entries = held.entries
     doubtful, files = shown_doubtful(entries, path) if picture else (doubtful_of(entries), {})
     outputs.write(files)
     given = {entry.digest: at for at, entry in enumerate(haul.entries)}
-    new = (entry for entry in in_use(entries) if (entry.digest, entry.char) not in used)
+    new = (entry for entry in in_use(entries) if (earlier.get(entry.digest, entry.digest), entry.char) not in used)
     added = "".join(entry.char for entry in sorted(new, key=lambda entry: given.get(entry.digest, -1)))
     chars = "".join(entry.char for entry in in_use(entries))
     return HandReport(path, added, chars, doubtful, next(iter(files), None) if doubtful else None, *parted(skipped))

@@ -3,23 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from zihand.capture.same_ink import exported_digest, fingerprints
+from zihand.capture.same_ink import marks_of
 from zihand.errors import InputError
 from zihand.formats.entries import Basis, Entry, Hand
 from zihand.formats.labels import parse_label
-
-FINGERPRINTS = 3  # kept of a character from a page, as another cut may lack a part of it
 
 
 def remove(hand: Hand, entries: Sequence[Entry]) -> None:
     """Delete their ink, and keep marks by which to know it, however another reading cuts it."""
     for entry in entries:
         del hand.inks[entry.digest]
-        hand.removed |= {entry.digest, exported_digest(entry)}
-        if entry.spot != entry.origin:  # a sheet's cell
-            hand.removed.add(entry.spot)
-        elif not entry.take:
-            hand.removed.update(fingerprints(entry)[:FINGERPRINTS])
+        hand.removed |= marks_of(entry)
     hand.removed |= {entry.origin for entry in entries} - {entry.origin for entry in hand.inks.values()} - {""}
 
 

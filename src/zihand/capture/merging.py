@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
-from zihand.capture.same_ink import fingerprints, same_ink, unexported
+from zihand.capture.same_ink import fingerprints, marks_of, same_ink, unexported, was_removed_from
 from zihand.errors import InputError
 from zihand.formats.entries import CELL, CROSSED_OUT, Basis, Entry, Hand, in_use
 from zihand.formats.labels import label_from_name, parse_label
@@ -52,8 +52,11 @@ def characters(given: str | Iterable[str], what: str) -> frozenset[str]:
     return frozenset(char for text in texts for char in filter(None, map(parse_label, parse_label(text) or text)))
 
 
-def merge(hand: Hand, haul: Haul, vouched: Vouched, report: Report, restore: bool = False) -> None:
-    """Take in the other hands, and then the fresh entries. With `restore`, even those that were removed."""
+def merge(hand: Hand, haul: Haul, vouched: Vouched, report: Report, restore: bool = False) -> dict[str, str]:
+    """Take in the other hands, and then the fresh entries. With `restore`, even those that were removed.
+
+    Where a copy of a page has renewed the pixels of some ink, the result has its earlier digest by its new one.
+    """
     # What was removed from another hand stays out of this one, but is not deleted from it: that may be a trimmed copy.
     held = set[str]().union(*map(_marks, hand.inks.values()))
     hand.removed |= {digest for other in haul.hands.values() for digest in other.removed} - held
@@ -63,11 +66,12 @@ def merge(hand: Hand, haul: Haul, vouched: Vouched, report: Report, restore: boo
         replace(one, basis=Basis.ACCEPTED) if one.char in vouched.chars and _is_stated(one) else one
         for one in unexported(hand, [entry.placeless() for entry in haul.entries])
     ]
-    before = hand.inks.copy()
-    _take_in(hand, _distinct(fresh, report), report, restore, is_fresh=True)
+    before = set(hand.inks)
+    earlier = _take_in(hand, _distinct(fresh, report), report, restore, is_fresh=True)
     for entry in list(hand.inks.values()):
         hand.put(vouched.applied(entry))
-    _tell_replacements(hand, before, report)
+    _tell_replacements(hand, before | earlier.keys(), report)
+    return earlier
 
 
 def _marks(entry: Entry) -> set[str]:
@@ -91,8 +95,8 @@ def _distinct(entries: list[Entry], report: Report) -> list[Entry]:
     return [entry for entry in entries if best[entry.digest] is entry]
 
 
-def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is_fresh: bool) -> None:
-    wanted, left_out = list[Entry](), list[Entry]()
+def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is_fresh: bool) -> dict[str, str]:
+    wanted, left_out, earlier = list[Entry](), list[Entry](), dict[str, str]()
     for entry in entries:
         marks = _marks(entry)
         if hand.removed and entry.sample.document and entry.digest not in hand.inks:
@@ -100,17 +104,23 @@ def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is
         if restore:
             hand.removed -= marks
         (wanted if hand.removed.isdisjoint(marks) else left_out).append(entry)
-    _tell(left_out, "{} stays out, as you removed it. To take it back, use collect --restore", report)
 
     last, added, overruled = hand.last_takes(), list[Entry](), list[Entry]()
-    for _, group in groupby(sorted(wanted, key=lambda entry: entry.origin), lambda entry: entry.origin):
+    for origin, group in groupby(sorted(wanted, key=lambda entry: entry.origin), lambda entry: entry.origin):
         new = list(group)
-        for entry, olds in zip(new, same_ink(hand, new), strict=True):
+        found = same_ink(hand, new)
+        copied = {old.origin for olds in found for old in olds} - {origin, ""}
+        for entry, olds in zip(new, found, strict=True):
+            if not olds and not restore and was_removed_from(hand, copied, entry):
+                hand.removed |= marks_of(entry)
+                left_out.append(entry)
+                continue
             if not all(_displaces(entry, old, is_fresh) for old in olds):
                 overruled += [entry] * (not entry.guessed and all(old.char != entry.char for old in olds))
                 if is_fresh and len(olds) == 1 and (old := olds[0]).origin and entry.origin not in ("", old.origin):
                     # The same page in a new photo, which was likely taken to be sharper.
                     hand.inks.pop(old.digest, None)
+                    earlier[entry.digest] = old.digest
                     hand.put(replace(old, sample=replace(entry.sample, label=old.char), origin=entry.origin, png=None))
                 continue
             for old in olds:
@@ -122,6 +132,7 @@ def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is
             elif entry.take:
                 added.append(entry)
             hand.put(entry)
+    _tell(left_out, "{} stays out, as you removed it. To take it back, use collect --restore", report)
     _tell(overruled, "what it calls {} keeps its earlier label. To change that, use zihand samples", report)
 
     # Counted for each character, takes say nothing of the order in which different ones were written.
@@ -130,6 +141,7 @@ def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is
         last[char] += 1
         for copy, entry in enumerate(one for one in group if one.digest in hand.inks):
             hand.put(replace(entry, take=last[char], copy=copy))
+    return earlier
 
 
 def _displaces(new: Entry, old: Entry, is_fresh: bool) -> bool:
@@ -146,7 +158,7 @@ def _displaces(new: Entry, old: Entry, is_fresh: bool) -> bool:
     return new.basis >= old.basis
 
 
-def _tell_replacements(hand: Hand, before: dict[str, Entry], report: Report) -> None:
+def _tell_replacements(hand: Hand, before: set[str], report: Report) -> None:
     entries = list(hand.inks.values())
     used = in_use(entries)
     sound, kept = (Counter(entry.char for entry in some if entry.is_sound) for some in (entries, used))
@@ -156,6 +168,6 @@ def _tell_replacements(hand: Hand, before: dict[str, Entry], report: Report) -> 
 
 def _tell(entries: Sequence[Entry], message: str, report: Report) -> None:
     """One line, however many the entries are. The characters are sorted, as a page's would spell out its text."""
-    if files := list(dict.fromkeys(CELL.sub("", entry.sample.source) for entry in entries)):
+    if files := list(dict.fromkeys(entry.page for entry in entries)):
         source = (files[0] or "a sample") + f" and {len(files) - 1:,} more" * (len(files) > 1)
         report(Advice(source, message.format("".join(sorted({entry.char for entry in entries})))))

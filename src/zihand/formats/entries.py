@@ -86,9 +86,19 @@ class Entry:
         return digest.hexdigest()[:20]
 
     @property
+    def page(self) -> str:
+        """Its source, without any cell."""
+        return CELL.sub("", self.sample.source)
+
+    @property
+    def cell(self) -> str:
+        """The rest of its source: empty, unless it is from a sheet."""
+        return "".join(CELL.findall(self.sample.source))
+
+    @property
     def spot(self) -> str:
         """Its `origin`, and on a sheet its cell there, which stay the same however the ink is cut."""
-        return self.origin and self.origin + "".join(CELL.findall(self.sample.source))
+        return self.origin and self.origin + self.cell
 
     def placeless(self) -> Entry:
         """With nothing that says where it stood in a text, nor in which folder: either may be private."""
