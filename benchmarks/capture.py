@@ -1,6 +1,6 @@
 """Measure how photos are read. WRITER is a folder or archive of one person's characters.
 
-python benchmarks/capture.py sheets WRITER... [--count 100] [--seed 0]  # made-up photos of filled sheets
+python benchmarks/capture.py sheets WRITER... [--count 50] [--seed 0]   # made-up photos of filled sheets
 python benchmarks/capture.py slips WRITER... [--count 12] [--seed 0]    # of symbols in their neighbours' cells
 python benchmarks/capture.py pages WRITER [--count 12] [--seed 0]       # made-up photos of running text
 python benchmarks/capture.py real PHOTO...                              # each with its transcript beside it
@@ -26,10 +26,11 @@ from mockup.crossing import KINDS
 
 import zihand
 from zihand.api.sheets import SYMBOLS
-from zihand.capture.check import CROSSED_OUT
 from zihand.formats import hand
+from zihand.formats.entries import CROSSED_OUT
 from zihand.ink.picture import picture_of
 from zihand.numeric import Bitmap, Floats
+from zihand.script.charsets import is_hanzi
 from zihand.script.reference import reference
 
 
@@ -55,15 +56,21 @@ def collected(photo: Path, transcript: str | None = None) -> tuple[list[hand.Ent
 
 
 def sheets(args: argparse.Namespace, folder: Path) -> None:
-    """On each page two cells are skipped, two hold another character, two run over, and two get each cross-out."""
+    """On each page two cells are skipped, two hold another character, two run over, and four get each cross-out.
+
+    A writer with no hanzi gets the page of symbols.
+    """
     totals = Counter[str]()
     for seed, images in _trials(args):
         rng = np.random.default_rng(seed)
-        chars, page, origin, pen = _blank_sheet(seed, seed // len(args.paths) % 2, rng, folder)
-        odd = ["skipped", "other", "over", *KINDS] * 2
-        kinds = rng.permutation(odd + ["good"] * (len(chars) - len(odd))).tolist()
-        for index, (char, kind) in enumerate(zip(chars, kinds, strict=True)):
-            image = images[str(rng.choice([other for other in chars if other != char])) if kind == "other" else char]
+        number = seed // len(args.paths) % 2 if any(map(is_hanzi, images)) else 2
+        chars, page, origin, pen = _blank_sheet(seed, number, rng, folder)
+        known, odd = [char for char in chars if char in images], ["skipped", "other", "over"] * 2 + [*KINDS] * 4
+        lots = dict(zip(known, rng.permutation(odd + ["good"] * (len(known) - len(odd))).tolist(), strict=True))
+        kinds = [lots.get(char, "skipped") for char in chars]
+        for char, kind in lots.items():
+            index = chars.index(char)
+            image = images[str(rng.choice([other for other in known if other != char])) if kind == "other" else char]
             shift = rng.choice([-3.5, 3.5]) * np.eye(2)[rng.integers(2)] if kind == "over" else rng.normal(0, 0.4, 2)
             if kind in KINDS:
                 paper.cross_out(page, origin, index, image, rng, kind, pen)
@@ -194,7 +201,7 @@ def main() -> None:
     parser.add_argument("--count", type=int)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    args.count = args.count or (100 if args.job == "sheets" else 12)
+    args.count = args.count or (50 if args.job == "sheets" else 12)
     with tempfile.TemporaryDirectory() as folder:
         jobs[args.job](args, Path(folder))
 

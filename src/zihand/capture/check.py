@@ -68,18 +68,16 @@ def _is_rival(char: str, label: str) -> bool:
 
 
 def _doubt(opinion: Opinion, label: str, quick: float, allowed: float) -> str | None:
+    is_dirt = False
     if not is_hanzi(label):
-        ink = opinion.ink or clean_ink(opinion.sample, 32)
-        if len(march(ink.values)[1]) > MOST_EDGES:
-            return UNREADABLE
-        if (
-            box(ink.edge())[1].max() < SPECK
-            and box(np.concatenate(plain_strokes(label) or [np.eye(2)]))[1].max() < MARK
-        ):
+        ink, strokes = opinion.ink or clean_ink(opinion.sample, 32), plain_strokes(label) or [np.eye(2)]
+        is_dirt, allowed = len(march(ink.values)[1]) > MOST_EDGES, SYMBOL
+        if not is_dirt and box(ink.edge())[1].max() < SPECK and box(np.concatenate(strokes))[1].max() < MARK:
             return None
-        allowed = SYMBOL
-    if opinion.ink and label.isalnum() and is_struck_through(opinion.ink, label):
+    if opinion.ink and is_struck_through(opinion.ink, label):  # first, since accepting a label overrules the rest
         return CROSSED_OUT
+    if is_dirt:
+        return UNREADABLE
     if quick < (CLEAR if is_hanzi(label) else SYMBOL):
         return None
     careful, rival = margin(opinion, label, careful=True)
