@@ -16,18 +16,24 @@ from zihand.numeric import Floats
 from zihand.parallel import once
 from zihand.recognition.runtime import session_of
 from zihand.script.shapes import plain_strokes
+from zihand.script.symbols import plain_form
 
 NETWORK = "data/strikes.onnx"
 SIDE = 64
 STRETCH = 1.6  # the most by which print is made wider or narrower to lie on the ink; 一 has no height to match
 SHIFT = 4  # binary places of the points that OpenCV draws through
+CROSSES = "*×"  # marks that are written as a cross-out is
+JOGS = (-2, -1), (1, -2), (2, 1), (-1, 2)  # pixels; it looks from each, since its strides make one look noisy
+LEAST = -0.5  # their mean log odds: lower finds more, and loses more good writing. The script sets 0 for a single look
 
 
 def is_struck_through(ink: Field, char: str) -> bool:
     """Whether lines, a scribble or a ring lie on the ink that are no strokes of the character."""
-    if not (char.isalnum() or plain_strokes(char)):
+    if plain_form(char) in CROSSES or not (char.isalnum() or plain_strokes(char)):
         return False  # a sign of unknown shape may well be a cross or a ring
-    return bool(_network().run(None, {"pictures": pictures_of(ink, char)[None]})[0][0] > 0)
+    pictures = pictures_of(ink, char)[None]
+    odds = [_network().run(None, {"pictures": np.roll(pictures, jog, (2, 3))})[0] for jog in JOGS]
+    return bool(np.mean(odds) > LEAST)
 
 
 def pictures_of(ink: Field, char: str) -> Floats:
