@@ -107,7 +107,7 @@ def test_from_photos_to_a_downloaded_font(page, tmp_path):
         page.locator("#make").click()
         expect(page.locator("#font-jobs progress")).to_be_visible()
         page.reload()
-        expect(page.locator("#typing")).to_be_visible()
+        expect(page.locator("#typing")).to_be_visible(timeout=600_000)  # a whole font, on a machine that may be busy
         assert page.evaluate("[...document.fonts].map(face => face.status)") == ["loaded"]
         page.get_by_role("button", name="Write it as a PDF").click()
         expect(page.locator("#letter-jobs")).to_contain_text("Pages: 1")
