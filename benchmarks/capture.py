@@ -26,12 +26,12 @@ from mockup.crossing import KINDS
 
 import zihand
 from zihand.api.sheets import SYMBOLS
+from zihand.characters.charsets import is_hanzi
+from zihand.characters.reference import reference
 from zihand.formats import hand
 from zihand.formats.entries import CROSSED_OUT
 from zihand.ink.picture import picture_of
 from zihand.numeric import Bitmap, Floats
-from zihand.script.charsets import is_hanzi
-from zihand.script.reference import reference
 
 
 def images_of(writer: Path, wanted: str | None = None) -> dict[str, Bitmap]:

@@ -8,7 +8,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from zihand.script.reference import reference
+from zihand.characters.reference import reference
 
 
 def agreement(dictionary: Path) -> Counter[str]:

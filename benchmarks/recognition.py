@@ -19,9 +19,9 @@ from pathlib import Path
 import numpy as np
 
 import zihand
+from zihand.characters.charsets import Charset, characters
 from zihand.ink.traces import in_unit_box
 from zihand.numeric import runs_of, starts_of
-from zihand.script.charsets import Charset, characters
 
 EVERY = 7  # the shipped recognizer reads one test sample in this many
 TIMED = 1000  # samples read one at a time

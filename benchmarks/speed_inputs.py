@@ -13,9 +13,9 @@ from PIL import Image
 from recognition import expression
 
 import zihand
+from zihand.characters.charsets import Charset, characters
+from zihand.characters.reference import reference
 from zihand.numeric import Bitmap
-from zihand.script.charsets import Charset, characters
-from zihand.script.reference import reference
 
 
 def text_of(count: int, rng: np.random.Generator) -> str:

@@ -11,8 +11,8 @@ import numpy as np
 from fastapi.testclient import TestClient
 from threadpoolctl import threadpool_limits
 
+from zihand.characters.reference import reference
 from zihand.formats import hand
-from zihand.script.reference import reference
 from zihand.studio.app import create_app
 
 PREVIEW = "春眠不觉晓，处处闻啼鸟。夜来风雨声，花落知多少。"

@@ -47,7 +47,7 @@ def main() -> None:
         theirs, slow = timed(partial(plain.step, x.to(device), y.to(device)), steps)
         ours, quick = timed(partial(stepper, *batch), steps)
         apart = float((ours / theirs - 1).abs().max())
-        print(f"{kind}: plain {slow:.3f} s, zihand {quick:.3f} s, {slow / quick:.2f}×; first losses within {apart:.3%}")
+        print(f"{kind}: plain {slow:.4f} s, zihand {quick:.4f} s, {slow / quick:.2f}×; first losses within {apart:.3%}")
 
 
 if __name__ == "__main__":

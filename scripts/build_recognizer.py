@@ -20,7 +20,11 @@ from PIL import Image, ImageDraw, ImageFont
 from reference.packages import CACHE, unpacked
 from threadpoolctl import threadpool_limits
 
+from zihand.characters.choice import choose
+from zihand.characters.reference import reference
+from zihand.characters.symbols import plain_form, punctuation, symbols
 from zihand.engines.parts import PartsEngine
+from zihand.engines.parts.analysis import analyse
 from zihand.ink.sample import Sample
 from zihand.ink.traces import Trace, Traces
 from zihand.ink.variation import Variation, vary
@@ -30,9 +34,6 @@ from zihand.recognition.features import online_features, pseudo_offline_features
 from zihand.recognition.model import Model
 from zihand.recognition.mqdf import train_mqdf
 from zihand.recognition.views import View
-from zihand.script.choice import choose
-from zihand.script.reference import reference
-from zihand.script.symbols import plain_form, punctuation, symbols
 
 OUTPUT = Path(__file__).parents[1] / "src/zihand/recognition/data"
 HANDS = {  # all under the SIL Open Font License
@@ -60,8 +61,8 @@ def hand(path: Path) -> PartsEngine:
         image = Image.new("L", (180, 180), 255)
         ImageDraw.Draw(image).text((90, 90), char, font=font, fill=0, anchor="mm")
         samples.append(Sample.from_image(char, np.asarray(image)))
-    for lesson in parallel_map(engine.study, samples):
-        engine.learn(lesson)
+    for exemplar in parallel_map(analyse, samples):
+        engine.learn(exemplar)
     return engine
 
 

@@ -16,8 +16,8 @@ from PIL import Image, ImageDraw, ImageFont
 from reference.packages import CACHE, unpacked
 
 import zihand
+from zihand.characters.symbols import is_wide
 from zihand.ink.sample import BASELINE
-from zihand.script.symbols import is_wide
 
 FOLDER = Path(__file__).parents[1] / "examples/long-cang"
 PHOTOS = FOLDER.with_name("photos")

@@ -2,10 +2,11 @@ import subprocess
 import sys
 
 import pytest
-from inks import PHOTOS, example_sample
 
 import zihand
+from tests.inks import PHOTOS, example_sample
 from zihand.engines.parts import PartsEngine
+from zihand.engines.parts.analysis import analyse
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -34,16 +35,16 @@ def example_font(run, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def lessons():
-    return [PartsEngine().study(example_sample(char)) for char in zihand.characters_to_write(60)]
+def exemplars():
+    return [analyse(example_sample(char)) for char in zihand.characters_to_write(60)]
 
 
 @pytest.fixture
-def taught(lessons):
-    def engine_with(chosen=lessons, seed=0):
+def taught(exemplars):
+    def engine_with(chosen=exemplars, seed=0):
         engine = PartsEngine(seed)
-        for lesson in chosen:
-            engine.learn(lesson)
+        for exemplar in chosen:
+            engine.learn(exemplar)
         return engine
 
     return engine_with

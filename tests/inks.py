@@ -8,10 +8,11 @@ import numpy as np
 from PIL import Image
 
 from zihand import Sample
-from zihand.script.reference import reference
+from zihand.characters.reference import reference
 
 EXAMPLE = Path(__file__).parents[1] / "examples/long-cang"
 PHOTOS = EXAMPLE.with_name("photos")
+RELEASED = Path(__file__).with_name("released")  # files that releases wrote
 SHARED = Path(__file__).parents[2] / "shared"
 
 

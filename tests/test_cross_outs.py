@@ -6,23 +6,23 @@ import numpy as np
 import onnx
 import pytest
 from capture import images_of
-from inks import PHOTOS, SHARED, drawn, example_image, printed
 from mockup.crossing import KINDS, crossed_out
 
 import zihand
+from tests.inks import PHOTOS, SHARED, drawn, example_image, printed
 from zihand.api.sheets import SYMBOLS
 from zihand.capture.check import doubts
-from zihand.capture.strikes import NETWORK
+from zihand.capture.cross_outs import NETWORK
+from zihand.characters.shapes import plain_strokes
 from zihand.formats.entries import CROSSED_OUT
-from zihand.recognition.opinion import Opinion
-from zihand.script.shapes import plain_strokes
+from zihand.recognition.evidence import Evidence
 
 HANZI = zihand.characters_to_write()
 BALLPOINT = SHARED / "data/ballpoint/cells.tar.gz"
 
 
 def causes(images):
-    return doubts([Opinion(zihand.Sample.from_image(*pair)) for pair in images.items()], list(images))
+    return doubts([Evidence(zihand.Sample.from_image(*pair)) for pair in images.items()], list(images))
 
 
 def struck(images, kind):

@@ -6,7 +6,7 @@ A line such as `想:d(相,心)` names the components and how they lie, but not w
 import re
 from pathlib import Path
 
-from zihand.script.assembly import VARIANT, Split
+from zihand.characters.assembly import VARIANT, Split
 
 # A repeated component, as (how the two halves lie, the first half, the second). "" is the component alone.
 REPEATS = {

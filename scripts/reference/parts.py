@@ -13,10 +13,10 @@ from itertools import combinations
 
 import numpy as np
 
+from zihand.characters.assembly import Split
+from zihand.characters.reference import Character, Part
 from zihand.ink.curves import box
 from zihand.numeric import Floats
-from zihand.script.assembly import Split
-from zihand.script.reference import Character, Part
 
 Strokes = tuple[int, ...]
 

@@ -12,8 +12,8 @@ from zihand.errors import InputError
 from zihand.files import PathName
 from zihand.formats.samples import Skipped
 from zihand.progress import Progress
-from zihand.study.comparison import Comparison, compare_samples
-from zihand.study.report import NAMES, report_files
+from zihand.research.comparison import Comparison, compare_samples
+from zihand.research.report import NAMES, report_files
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
 """Training the CycleGAN engine on a hand."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +14,7 @@ from zihand.api.inputs import Inputs, listed, nothing_usable
 from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_choice, check_ranges
 from zihand.capture.gathering import gather_ink
-from zihand.engines.cyclegan.domains import manner_of, source_squares
+from zihand.engines.cyclegan.domains import source_squares, style_of
 from zihand.engines.cyclegan.lanting import prepared
 from zihand.engines.cyclegan.recipe import BLOCKS, RECIPES, Recipe
 from zihand.engines.cyclegan.source import Source, source_of
@@ -24,7 +23,6 @@ from zihand.errors import InputError, OutputError
 from zihand.files import PathName, check_writable, locked, write_atomically
 from zihand.formats.samples import Advice, Skipped
 from zihand.formats.squares import squares_of
-from zihand.ink.glyph import Drawer
 from zihand.neural import require_torch
 from zihand.numeric import Bitmap
 from zihand.progress import Progress
@@ -141,22 +139,6 @@ def train_beside(
     return _train(hand, source, options, folder, skipped, progress).run
 
 
-@contextmanager
-def drawer_of(folder: Path, seed: int, neatness: float, weight: float, skipped: list[Skipped]) -> Iterator[Drawer]:
-    """A run's glyphs, to be drawn on several threads."""
-    require_torch("the CycleGAN engine")
-    from zihand.engines.cyclegan import run
-    from zihand.engines.cyclegan.engine import CycleGanEngine
-    from zihand.neural.device import threads
-
-    saved = run.load(folder)
-    if saved.step < saved.plan.steps:
-        skipped.append(Advice(str(folder), f"it has taken only {saved.step:,} of its {saved.plan.steps:,} steps"))
-    source = source_of(folder / run.SOURCE_FONT if saved.plan.request.get("source font") else None)
-    with threads(1):
-        yield CycleGanEngine(saved, source, seed, neatness, weight)
-
-
 def _hand(inputs: Inputs, recipe: Recipe, skipped: list[Skipped], progress: Progress | None) -> Bitmap:
     """The samples' squares, not yet stretched, without repeats and in an order that owes nothing to their names."""
     side = recipe.side * (FINER if recipe.stretched else 1)
@@ -185,14 +167,14 @@ def _train(
 ) -> CycleGanReport:
     from zihand.engines.cyclegan import run
     from zihand.engines.cyclegan.training import planned_steps, train
-    from zihand.neural import team
+    from zihand.neural import distributed
     from zihand.neural.device import best_device
 
     Outputs(None, run.reports(folder))  # which refuses a folder where the user has files of those names
     recipe, seed, device = options.as_recipe(), (options.seed or 0) % 2**63, best_device()
-    with team.joined(device), nullcontext() if team.rank() else locked(folder / run.CHECKPOINT, 0):
-        progress = None if team.rank() else progress
-        request = _request(hand, source, options) | {"processes": team.size()}
+    with distributed.joined(device), nullcontext() if distributed.rank() else locked(folder / run.CHECKPOINT, 0):
+        progress = None if distributed.rank() else progress
+        request = _request(hand, source, options) | {"processes": distributed.size()}
         saved = run.load(folder) if run.has_begun(folder) else None
         if saved and (other := [name for name in request if request[name] != saved.plan.request.get(name)]):
             raise InputError(f"the run in {folder} cannot go on, as it differs in its {' and '.join(other)}")
@@ -202,11 +184,11 @@ def _train(
             recipe = saved.plan.recipe if saved else recipe
             y, tall = (stretched(hand, recipe.side), tallness(hand)) if recipe.stretched else (hand, 0.0)
             with threadpool_limits(1):
-                manner = saved.plan.manner if saved else manner_of(hand, source)
-                x = source_squares(source, recipe, manner, len(hand), seed)
-            if source.data and not team.rank():
+                style = saved.plan.style if saved else style_of(hand, source)
+                x = source_squares(source, recipe, style, len(hand), seed)
+            if source.data and not distributed.rank():
                 write_atomically({folder / run.SOURCE_FONT: source.data})
             steps = saved.plan.steps if saved else planned_steps(recipe, x, y, options.minutes)
-            train(saved.plan if saved else run.Plan(recipe, steps, seed, manner, request, tall), x, y, folder, progress)
+            train(saved.plan if saved else run.Plan(recipe, steps, seed, style, request, tall), x, y, folder, progress)
     steps, resumed = (saved.plan.steps, saved.step) if saved else (steps, 0)
     return CycleGanReport(folder, recipe.name, len(hand), steps, resumed, device.type, *parted(skipped))

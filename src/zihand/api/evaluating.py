@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from zihand.api.inputs import Inputs, listed, nothing_usable, read_samples
+from zihand.characters.charsets import Charset, characters, is_hanzi
 from zihand.engines.cyclegan.domains import printed_squares
 from zihand.engines.cyclegan.source import source_of
 from zihand.errors import InputError
@@ -17,9 +18,8 @@ from zihand.formats.samples import Skipped
 from zihand.formats.squares import squares_of
 from zihand.numeric import Bitmap
 from zihand.progress import Progress, tracked
-from zihand.script.charsets import Charset, characters, is_hanzi
-from zihand.study.metrics import UNKNOWN, discrepancy, read_halves, read_squares
-from zihand.study.networks import network_of
+from zihand.research.metrics import UNKNOWN, discrepancy, read_halves, read_squares
+from zihand.research.networks import network_of
 
 MOST = 20_000  # samples of either kind
 

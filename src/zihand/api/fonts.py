@@ -1,37 +1,35 @@
 """Making a font: files → samples → a hand → glyphs → a font."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from heapq import nlargest
 from pathlib import Path
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from zihand.api.hands import Doubtful, doubtful_path, gathered, lone_hand, parted, shown_doubtful
+from zihand.api.engines import Engine, Learnt
+from zihand.api.engines.parts import PartsFont
+from zihand.api.hands import Doubtful, parted
 from zihand.api.inputs import Inputs, listed
 from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_choice, check_ranges
-from zihand.api.teaching import Teacher
-from zihand.engines.parts import PartsEngine
+from zihand.characters.charsets import Charset, characters, is_traditional
+from zihand.characters.reference import reference
+from zihand.characters.symbols import symbols
+from zihand.engines import Look
 from zihand.errors import OutputError
 from zihand.files import PathName
-from zihand.formats.hand import Entry
 from zihand.formats.samples import Skipped
-from zihand.ink.glyph import Drawer, Glyph, Proof, Way
+from zihand.ink.glyph import Glyph, GlyphSource
+from zihand.ink.sample import Sample
 from zihand.output.font_file import truetype
 from zihand.output.names import check_family
 from zihand.output.preview import preview
-from zihand.output.proof import proof_page
 from zihand.output.woff2 import as_woff2
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
-from zihand.script.charsets import Charset, characters, is_traditional
-from zihand.script.choice import choose
-from zihand.script.reference import reference
-from zihand.script.symbols import symbols
 
-SUGGESTIONS = 20
 FREQUENT = 600  # hanzi that get variants: about three quarters of running text
 
 
@@ -45,7 +43,7 @@ class FontReport:
     name: str
     characters: str  # all that the font has
     written: str  # those that appear as the user wrote them
-    plain: str  # those that passed proofreading only as plain strokes in the writer's manner
+    plain: str  # those that passed proofreading only as plain strokes in the writer's pen and layout
     left_out: str  # those asked for that were not written and cannot be composed
     skipped: tuple[Skipped, ...]
     advice: tuple[str, ...]
@@ -92,89 +90,92 @@ def make_font(
 
     Raises `InputError` if no sample is usable, and `OutputError` if the font cannot be made as asked.
     """
-    font_path, sources = Path(output), [] if inputs is None else list(listed(inputs))
-    if font_path.suffix.lower() not in (".ttf", ".woff2"):
-        raise OutputError(f"cannot write {font_path}: a font's name must end in .ttf or .woff2")
-    preview_path = font_path.with_name(f"{font_path.stem}-preview.png")
-    family = font_path.stem if name is None else name
-    proof_path = font_path.with_name(f"{font_path.stem}-proof.html")
-    check_choice("charset", charset, Charset)
-    check_choice("engine", engine, ("parts", "cyclegan"))
+    # 1. Check the request, before any long work.
+    path, sources = Path(output), [] if inputs is None else list(listed(inputs))
+    family, preview_path = path.stem if name is None else name, path.with_name(f"{path.stem}-preview.png")
+    _check(path, family, charset)
     check_ranges(neatness=neatness, weight=weight, variants=variants)
-    check_family(family)
-    for_training = recipe is not None or source_font is not None or minutes is not None
-    is_parts = (engine or ("cyclegan" if model or for_training else "parts")) == "parts"
-    if is_parts and (model or for_training):
-        raise OutputError("a model, a recipe, a source font and minutes are for the cyclegan engine, not for parts")
-    if model and (sources or for_training):
-        raise OutputError("a model is trained already: give it no samples, recipe, source font or minutes")
-    beside = [preview_path, *[proof_path, doubtful_path(font_path)] * is_parts]
-    outputs = Outputs(font_path, beside, [*sources, transcript, source_font, *(Path(model).glob("*") if model else ())])
+    maker = _engine(engine, path, sources, transcript, accept, _Training(recipe, source_font, minutes, model))
+    outputs, skipped = Outputs(path, [preview_path, *maker.outputs()], maker.inputs()), list[Skipped]()
 
-    skipped: list[Skipped] = []
-    entries: list[Entry] = []
-    written, run, proofs = "", Path(model) if model else None, dict[str, Proof]()
-    if not is_parts:
-        from zihand.api import cyclegan  # slow to load
+    # 2. Learn the hand. Drawing has small matrices, so BLAS's threads would only fight ours and change its sums.
+    with maker.learn(Look(seed, neatness, weight), skipped, progress) as learnt, threadpool_limits(1):
+        # 3. Choose the characters.
+        traditional = charset == Charset.BIG5 or is_traditional(learnt.written)
+        has_big5 = charset in (Charset.BIG5, Charset.ALL) if charset else traditional
+        asked = _asked(charset, traditional, include, learnt)
+        chars = sorted(filter(learnt.glyphs.can_draw, asked))
+        # 4. Draw them.
+        font = truetype(_glyphs(learnt.glyphs, chars, variants, progress), family, has_big5)
 
-        options = cyclegan.Options(recipe, minutes=minutes)
-        run = run or cyclegan.train_beside(font_path, sources, options, source_font, skipped, progress)
-    # The matrices are small, so BLAS's own threads would only fight ours, and make sums depend on the core count.
-    with threadpool_limits(1), ExitStack() as drawing:
-        if run:
-            drawer = drawing.enter_context(cyclegan.drawer_of(run, seed, neatness, weight, skipped))
-        else:
-            entries, teacher = gathered(sources, transcript, accept, skipped, progress), Teacher(lone_hand(sources))
-            drawer, written = teacher.teach(entries, PartsEngine(seed, neatness, weight), skipped, progress)
-            teacher.remember()
-        traditional = charset == Charset.BIG5 or is_traditional(written)
-        charsets = [Charset(charset)] if charset else [Charset.GB2312, Charset.BIG5][: 1 + traditional]
-        has_big5 = Charset.BIG5 in charsets or Charset.ALL in charsets
-        asked = {
-            *"".join(map(characters, charsets)),
-            *symbols(),
-            *written,
-            *(one.char for one in entries if one.chosen),
-            *filter(str.isprintable, include),
-        }
-        chars = sorted(filter(drawer.can_draw, asked))
-        font = truetype(_glyphs(drawer, chars, variants, proofs, progress), family, has_big5)
-
-    doubtful, files = shown_doubtful(entries, font_path)
-    picture = next(iter(files)) if doubtful else None
-    files[preview_path] = preview(font, set(chars), traditional and has_big5)
-    suggestions = choose(SUGGESTIONS, written, traditional) if is_parts else ""
-    if is_parts:
-        files[proof_path] = proof_page(font_path.name, family, proofs, suggestions)
-    outputs.write(
-        files | {font_path: as_woff2(font) if font_path.suffix.lower() == ".woff2" else font},
-        [proof_path] * (not is_parts),
-    )
+    # 5. Write the font, and what goes beside it.
+    found = maker.findings(family, traditional)
+    files = {**found.files, preview_path: preview(font, set(chars), traditional and has_big5)}
+    outputs.write(files | {path: as_woff2(font) if path.suffix.lower() == ".woff2" else font}, found.stale)
     left_out = "".join(sorted(asked.difference(chars)))
     return FontReport(
-        font_path,
+        path,
         preview_path,
-        proof_path if is_parts else None,
+        found.proof,
         family,
         "".join(chars),
-        written,
-        "".join(char for char, proof in proofs.items() if proof.way == Way.PLAIN),
+        learnt.written,
+        found.plain,
         left_out,
         *parted(skipped),
-        suggestions,
-        doubtful,
-        picture,
-        run,
+        found.suggestions,
+        found.doubtful,
+        found.picture,
+        found.run,
     )
 
 
-def _glyphs(
-    engine: Drawer, chars: list[str], variants: int, proofs: dict[str, Proof], progress: Progress | None
-) -> Iterator[Glyph]:
-    """Every glyph of the font. `proofs` is filled in as they pass."""
+class _Training(NamedTuple):
+    """The options that only the CycleGAN takes, and so imply it."""
+
+    recipe: str | None
+    source_font: PathName | None
+    minutes: float | None
+    model: PathName | None
+
+
+def _check(path: Path, family: str, charset: str | None) -> None:
+    if path.suffix.lower() not in (".ttf", ".woff2"):
+        raise OutputError(f"cannot write {path}: a font's name must end in .ttf or .woff2")
+    check_choice("charset", charset, Charset)
+    check_family(family)
+
+
+def _engine(
+    name: str | None,
+    font: Path,
+    sources: list[Path | Sample],
+    transcript: PathName | None,
+    accept: str | bool,
+    training: _Training,
+) -> Engine:
+    check_choice("engine", name, ("parts", "cyclegan"))
+    given = sum(option is not None for option in training)
+    if name == "parts" and given:
+        raise OutputError("a model, a recipe, a source font and minutes are for the cyclegan engine, not for parts")
+    if name != "cyclegan" and not given:
+        return PartsFont(font, sources, transcript, accept)
+    if training.model and (sources or given > 1):
+        raise OutputError("a model is trained already: give it no samples, recipe, source font or minutes")
+    from zihand.api.cyclegan import Options  # these are slow to load
+    from zihand.api.engines.cyclegan import CycleGanFont
+
+    options, run = Options(training.recipe, minutes=training.minutes), Path(training.model) if training.model else None
+    return CycleGanFont(font, sources, options, training.source_font, run)
+
+
+def _asked(charset: str | None, traditional: bool, include: str, learnt: Learnt) -> set[str]:
+    charsets = [Charset(charset)] if charset else [Charset.GB2312, Charset.BIG5][: 1 + traditional]
+    hanzi = "".join(map(characters, charsets))
+    return {*hanzi, *symbols(), *learnt.written, *learnt.chosen, *filter(str.isprintable, include)}
+
+
+def _glyphs(source: GlyphSource, chars: list[str], variants: int, progress: Progress | None) -> Iterator[Glyph]:
     frequent = nlargest(FREQUENT, (char for char in chars if char in reference()), key=reference().frequency)
     wanted = [*((char, 0) for char in chars), *((char, variant) for char in frequent for variant in range(1, variants))]
-    for glyph in tracked(parallel_map(lambda one: engine.draw(*one), wanted), "Drawing glyphs", len(wanted), progress):
-        if glyph.proof and not glyph.variant:
-            proofs[glyph.char] = glyph.proof
-        yield glyph
+    return tracked(parallel_map(lambda one: source.draw(*one), wanted), "Drawing glyphs", len(wanted), progress)

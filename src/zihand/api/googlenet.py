@@ -16,7 +16,7 @@ from zihand.neural import require_torch
 from zihand.progress import Progress, tracked
 from zihand.recognition.googlenet.dataset import dataset_of
 from zihand.recognition.googlenet.reader import GoogLeNetReader
-from zihand.study.metrics import Reading, read_squares
+from zihand.research.metrics import Reading, read_squares
 
 TEST_SHARE = 0.1  # of the writers
 SHOWINGS = 400  # of each class that training makes by default

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.inputs import Inputs, listed, nothing_usable
 from zihand.api.outputs import Outputs
-from zihand.capture.merging import Accept, Haul, Vouched, merge
+from zihand.capture.merging import Accept, Accepted, Intake, merge
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName, check_writable
 from zihand.formats import hand, images
@@ -74,22 +74,22 @@ def collect(
     if path.suffix.lower() != hand.SUFFIX:
         raise OutputError(f"cannot write {path}: its name must end in {hand.SUFFIX}")
     check_writable(path)
-    vouched, sources = Vouched.of(accept), list(listed(inputs))
+    vouched, sources = Accepted.of(accept), list(listed(inputs))
     # It spares no input: the hand is only added to, and a picture of ours, which `*.png` takes in, is never read.
     outputs = Outputs(None, [doubtful_path(path)] * picture)
     before = {str(path): hand.read(path)} if path.exists() else {}  # a damaged or newer file is refused at once
     skipped: list[Skipped] = []
-    haul = _haul(sources, transcript, skipped, progress, None if one_writer else before)
-    if not any(one.inks or one.removed for one in haul.hands.values()) and all(map(_is_hopeless, haul.entries)):
-        unread = [Skipped(one.sample.source, one.doubt or "") for one in haul.entries]
+    intake = _intake(sources, transcript, skipped, progress, None if one_writer else before)
+    if not any(one.inks or one.removed for one in intake.hands.values()) and all(map(_is_hopeless, intake.entries)):
+        unread = [Skipped(one.sample.source, one.doubt or "") for one in intake.entries]
         raise nothing_usable("samples", skipped + unread)
     with hand.editing(path) as held:
         used = {(entry.digest, entry.char) for entry in in_use(held.entries)}
-        earlier = merge(held, haul, vouched, skipped.append, restore)
+        earlier = merge(held, intake, vouched, skipped.append, restore)
     entries = held.entries
     doubtful, files = shown_doubtful(entries, path) if picture else (doubtful_of(entries), {})
     outputs.write(files)
-    given = {entry.digest: at for at, entry in enumerate(haul.entries)}
+    given = {entry.digest: at for at, entry in enumerate(intake.entries)}
     new = (entry for entry in in_use(entries) if (earlier.get(entry.digest, entry.digest), entry.char) not in used)
     added = "".join(entry.char for entry in sorted(new, key=lambda entry: given.get(entry.digest, -1)))
     chars = "".join(entry.char for entry in in_use(entries))
@@ -115,11 +115,11 @@ def export(source: PathName, folder: PathName) -> tuple[Path, ...]:
 
 def gathered(
     inputs: Inputs, transcript: PathName | None, accept: Accept, skipped: list[Skipped], progress: Progress | None
-) -> list[Entry]:
-    """The entries that a new `.hand` would have, if the inputs were collected into it."""
-    vouched, whole = Vouched.of(accept), Hand()
-    merge(whole, _haul(list(listed(inputs)), transcript, skipped, progress, {}), vouched, skipped.append)
-    return whole.entries
+) -> Hand:
+    """What a new `.hand` would hold, if the inputs were collected into it."""
+    vouched, whole = Accepted.of(accept), Hand()
+    merge(whole, _intake(list(listed(inputs)), transcript, skipped, progress, {}), vouched, skipped.append)
+    return whole
 
 
 def lone_hand(sources: list[Path | Sample]) -> Path | None:
@@ -152,28 +152,28 @@ def parted(reports: list[Skipped]) -> tuple[tuple[Skipped, ...], tuple[str, ...]
     return tuple(report for report in reports if report not in advice), tuple(map(str, advice))
 
 
-def _haul(
+def _intake(
     sources: list[Path | Sample],
     transcript: PathName | None,
     skipped: list[Skipped],
     progress: Progress | None,
     beside: dict[str, Hand] | None,
-) -> Haul:
+) -> Intake:
     """What the inputs hold. Unless `beside` is None, it must be one person's, and the same as those hands."""
     if (path := lone_hand(sources)) and path.is_file():
-        haul = Haul({str(path): hand.read(path)}, [])
+        intake = Intake({str(path): hand.read(path)}, [])
     else:
         from zihand.capture.gathering import gather, read_transcript  # slow to load, and a .hand needs none of it
 
         text = "" if transcript is None else read_transcript(File.on_disk(Path(transcript)))
         with threadpool_limits(1):
-            haul = gather(sources, text, skipped.append, progress)
-    if beside is not None and (haul.entries or len(beside | haul.hands) > 1):
+            intake = gather(sources, text, skipped.append, progress)
+    if beside is not None and (intake.entries or len(beside | intake.hands) > 1):
         from zihand.capture.writers import check_one_writer  # slow to load
 
         with threadpool_limits(1):
-            check_one_writer(Haul(beside | haul.hands, haul.entries))
-    return haul
+            check_one_writer(Intake(beside | intake.hands, intake.entries))
+    return intake
 
 
 def _is_hopeless(entry: Entry) -> bool:

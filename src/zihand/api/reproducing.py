@@ -22,10 +22,10 @@ from zihand.formats.squares import squares_of
 from zihand.ink.sample import Sample
 from zihand.neural import require_torch
 from zihand.progress import Progress, tracked
-from zihand.study.networks import network_of
+from zihand.research.networks import network_of
 
 if TYPE_CHECKING:
-    from zihand.study.cyclegan.findings import Score
+    from zihand.research.cyclegan.findings import Score
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ def reproduce_cyclegan(
     if not paths:
         raise InputError("the experiments need a writer")
     require_torch("reproducing the experiments")
-    from zihand.study.cyclegan import cells, experiments, findings
-    from zihand.study.cyclegan.report import report_files
+    from zihand.research.cyclegan import cells, experiments, findings
+    from zihand.research.cyclegan.report import report_files
 
     design = experiments.Design(tuple(sorted(set(experiments.RATIOS if ratios is None else ratios))), seeds)
     if not design.ratios or not set(design.ratios) <= set(experiments.RATIOS):

@@ -8,11 +8,11 @@ from typing import TypedDict, Unpack
 from zihand.api.hands import doubtful_path, shown_doubtful
 from zihand.api.outputs import Outputs
 from zihand.capture import mending
-from zihand.capture.merging import Vouched, characters
+from zihand.capture.merging import Accepted, characters
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName
 from zihand.formats import hand as hand_file
-from zihand.formats.entries import CROSSED_OUT, Entry, Hand, State, states
+from zihand.formats.entries import CROSSED_OUT, Entry, Hand, State
 
 
 @dataclass(frozen=True)
@@ -98,13 +98,13 @@ def accept_samples(hand: PathName, **pick: Unpack[Pick]) -> tuple[KeptSample, ..
     """
 
     def accept(held: Hand, entries: list[Entry]) -> tuple[KeptSample, ...]:
-        vouched = Vouched(frozenset(entry.char for entry in entries if pick.get("chars")), stated=True)
+        vouched = Accepted(frozenset(entry.char for entry in entries if pick.get("chars")), stated=True)
         for entry in entries:
             if pick.get("ids"):
                 mending.relabel(held, entry, entry.char)
-            else:
+            elif entry.doubt:
                 held.put(vouched.applied(entry))
-        changed = [entry for entry in entries if held.inks[entry.digest] is not entry]
+        changed = [entry for entry in entries if held.inks.get(entry.digest, entry) is not entry]
         if not changed and (left := next((entry for entry in entries if entry.doubt), None)):
             why = CROSSED_OUT if left.doubt == CROSSED_OUT else "its label is a guess"
             raise InputError(f"{hand}: {left.char} stays aside, as {why}. If it is right, pick it by its id, {left.id}")
@@ -130,7 +130,7 @@ def _mended(
 def _picked(held: Hand, pick: Pick) -> list[Entry]:
     if unknown := pick.keys() - Pick.__optional_keys__:
         raise TypeError(f"samples are not picked by {', '.join(sorted(unknown))}")
-    entries = [entry for entry in held.entries if entry.doubt or not pick.get("doubtful")]
+    entries = [entry for entry in held.states() if entry.doubt or not pick.get("doubtful")]
     if (chars := pick.get("chars")) is not None:
         labels = characters(chars, "chars")
         entries = [entry for entry in entries if entry.char in labels]
@@ -139,7 +139,7 @@ def _picked(held: Hand, pick: Pick) -> list[Entry]:
         entries = [entry for entry in entries if f"{entry.sample.source}, ".casefold().startswith(f"{name}, ")]
     if (given := pick.get("ids")) is not None:
         ids = {one.strip().lower() for one in ([given] if isinstance(given, str) else given)}
-        if missing := ids - {entry.id for entry in held.entries}:
+        if missing := ids - {entry.id for entry in held.states()}:
             raise InputError(f"no sample has the id {min(missing)}")
         entries = [entry for entry in entries if entry.id in ids]
     return entries
@@ -150,6 +150,6 @@ def _described(held: Hand, entries: list[Entry]) -> tuple[KeptSample, ...]:
     digests = {entry.digest for entry in entries}
     return tuple(
         KeptSample(one.id, one.char, one.sample.source, state, one.basis.name.lower(), one.doubt)
-        for one, state in states(held.entries).items()
+        for one, state in held.states().items()
         if one.digest in digests
     )

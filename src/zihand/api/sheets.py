@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from zihand.characters.choice import choose
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName
 from zihand.formats.labels import parse_label
-from zihand.script.choice import choose
 
 SYMBOLS = "，。、；：？！“”‘’（）《》—…·.," + ":;!?'\"()-+=/%&@#*$" + string.digits + string.ascii_letters
 MOST_CELLS = 10_000

@@ -11,22 +11,23 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from zihand.api.hands import Doubtful, doubtful_of, gathered, lone_hand
+from zihand.api.hands import Doubtful, doubtful_of
 from zihand.api.inputs import Inputs, listed
 from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_ranges
+from zihand.engines import Look
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName
 from zihand.formats import fonts, images
 from zihand.formats.folders import parsed
 from zihand.formats.samples import Skipped
 from zihand.formats.signature import signed
-from zihand.ink.glyph import Drawer
+from zihand.ink.glyph import GlyphSource
 from zihand.ink.sample import Sample
 from zihand.output.pages.gcode import Plotter, as_gcode
+from zihand.output.pages.glyph_set import GlyphSet
 from zihand.output.pages.paper import Paper
 from zihand.output.pages.raster import Raster
-from zihand.output.pages.scribe import Scribe
 from zihand.output.pages.svg import as_svg
 from zihand.output.pages.typeset import break_lines, fewest_pages, set_page
 from zihand.parallel import parallel_map
@@ -95,16 +96,18 @@ def write(
 
     skipped: list[Skipped] = []
     with threadpool_limits(1):
-        drawer, doubtful = _drawer(sources, (seed, neatness, weight), skipped, progress)
-        if isinstance(drawer, fonts.Font) and (pen_paths or animate or suffix == ".gcode"):
+        glyph_source, doubtful = _glyph_source(sources, Look(seed, neatness, weight), skipped, progress)
+        if isinstance(glyph_source, fonts.Font) and (pen_paths or animate or suffix == ".gcode"):
             raise InputError("a font has outlines and no pen paths: for a plotter or a film, give a .hand or samples")
-        scribe = Scribe(drawer, text, vertical, seed, progress)
-    broken, rng = break_lines(text, scribe, sheet), np.random.default_rng(seed % 2**64)
+        glyph_set = GlyphSet(glyph_source, text, vertical, seed, progress)
+    broken, rng = break_lines(text, glyph_set, sheet), np.random.default_rng(seed % 2**64)
     if len(broken) > MOST_PAGES:
         raise OutputError(f"the text takes {len(broken):,} pages, and the most is {MOST_PAGES:,}")
     files = _page_files(path, len(broken))
     outputs.check(files)
-    pages = (set_page(lines, scribe, sheet, rng) for lines in tracked(broken, "Writing pages", len(broken), progress))
+    pages = (
+        set_page(lines, glyph_set, sheet, rng) for lines in tracked(broken, "Writing pages", len(broken), progress)
+    )
 
     contents: Iterator[bytes]
     if suffix == ".svg":
@@ -117,10 +120,10 @@ def write(
     else:
         from zihand.output.pages.pdf import as_pdf  # ReportLab is slow to load
 
-        contents = iter([as_pdf(pages, sheet, {char: scribe.advance(char) for char in sorted({*text} - {*"\n\f"})})])
+        contents = iter([as_pdf(pages, sheet, {char: glyph_set.advance(char) for char in sorted({*text} - {*"\n\f"})})])
     numbered = (signed(data, number) for number, data in enumerate(contents, 1))
     outputs.write(zip(files, numbered, strict=True), _stale_pages(path, len(files), outputs))
-    return PagesReport(files, len(broken), scribe.missing, tuple(skipped), doubtful)
+    return PagesReport(files, len(broken), glyph_set.missing, tuple(skipped), doubtful)
 
 
 def _page_files(first: Path, pages: int) -> tuple[Path, ...]:
@@ -162,18 +165,15 @@ def _cleaned(text: str) -> str:
     return text
 
 
-def _drawer(
-    sources: list[Path | Sample], manner: tuple[int, float, float], skipped: list[Skipped], progress: Progress | None
-) -> tuple[Drawer, tuple[Doubtful, ...]]:
+def _glyph_source(
+    sources: list[Path | Sample], look: Look, skipped: list[Skipped], progress: Progress | None
+) -> tuple[GlyphSource, tuple[Doubtful, ...]]:
     if font := _lone_font(sources):
         return parsed(font, lambda data: fonts.Font(data, str(font))), ()
-    from zihand.api.teaching import Teacher  # these are slow to load
-    from zihand.engines.parts import PartsEngine
+    from zihand.api.learning import learn_inputs  # slow to load
 
-    entries, teacher = gathered(sources, None, "", skipped, progress), Teacher(lone_hand(sources))
-    drawer, _ = teacher.teach(entries, PartsEngine(*manner), skipped, progress)
-    teacher.remember()
-    return drawer, doubtful_of(entries)
+    engine, hand = learn_inputs(sources, None, "", look, skipped, progress)
+    return engine, doubtful_of(hand.entries)
 
 
 def _lone_font(sources: list[Path | Sample]) -> Path | None:

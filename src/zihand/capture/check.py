@@ -8,7 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from zihand.capture.strikes import is_struck_through
+from zihand.capture.cross_outs import is_crossed_out
+from zihand.characters.charsets import is_hanzi
+from zihand.characters.reference import reference
+from zihand.characters.shapes import plain_strokes
+from zihand.characters.symbols import plain_form
 from zihand.errors import InputError
 from zihand.formats.entries import CROSSED_OUT as CROSSED_OUT
 from zihand.ink.clean import clean_ink
@@ -16,11 +20,8 @@ from zihand.ink.curves import box
 from zihand.ink.field import march
 from zihand.ink.sample import Sample
 from zihand.parallel import parallel_map
-from zihand.recognition.opinion import Opinion
-from zihand.script.charsets import is_hanzi
-from zihand.script.reference import reference
-from zihand.script.shapes import plain_strokes
-from zihand.script.symbols import plain_form
+from zihand.recognition.evidence import Evidence
+from zihand.recognition.fusion import margin_to_rival
 
 CLEAR = -1.5  # the margin below which the MQDF's word is enough
 LEGIBLE, MARGINS = (0.3, 0.7), (6.5, 4.0)  # the margin allowed, by the share of samples that the MQDF reads
@@ -32,32 +33,33 @@ UNREADABLE = "it cannot be read"
 SPECK, MARK = 0.3, 0.37  # cells and ems; a mark that is so small, written and in print, has no shape to tell it by
 
 
-def opinions_of(samples: Iterable[Sample]) -> Iterator[Opinion | InputError]:
-    """The models' opinion of each sample, or why they have none."""
+def evidence_of(samples: Iterable[Sample]) -> Iterator[Evidence | InputError]:
+    """The models' evidence on each sample, or why they have none."""
 
-    def opinion(sample: Sample) -> Opinion | InputError:
+    def weighed(sample: Sample) -> Evidence | InputError:
         try:
-            return Opinion(sample)
+            return Evidence(sample)
         except InputError as error:
             return error
 
-    return parallel_map(opinion, samples)
+    return parallel_map(weighed, samples)
 
 
-def doubts(opinions: Sequence[Opinion], labels: Sequence[str]) -> list[str | None]:
+def doubts(evidences: Sequence[Evidence], labels: Sequence[str]) -> list[str | None]:
     """For each sample of one hand, why it should be set aside, or None."""
-    pairs = list(zip(opinions, labels, strict=True))
-    quick = [margin(opinion, label, careful=False)[0] for opinion, label in pairs]
+    pairs = list(zip(evidences, labels, strict=True))
+    quick = [margin(evidence, label, careful=False)[0] for evidence, label in pairs]
     read = [one < 0 for one, label in zip(quick, labels, strict=True) if is_hanzi(label)]
     allowed = float(np.interp((sum(read) + FEW) / (len(read) + FEW), LEGIBLE, MARGINS))
     return list(parallel_map(lambda one: _doubt(*pairs[one], quick[one], allowed), range(len(pairs))))
 
 
-def margin(opinion: Opinion, label: str, careful: bool) -> tuple[float, str]:
+def margin(evidence: Evidence, label: str, careful: bool) -> tuple[float, str]:
     """How much more evidence the likeliest other character has than the label, and which that is."""
-    chars, evidence = opinion.ranking(careful)
-    rival = next((at for at, char in enumerate(chars) if _is_rival(char, label)), -1)
-    return float(evidence[rival] - opinion.evidence([label], careful)[0]), chars[rival]
+    chars, scores = evidence.ranking(careful)
+    rivals = np.array([_is_rival(char, label) for char in chars[:-1]] + [True])  # the last stands for all the rest
+    lead, rival = margin_to_rival(evidence.scores([label], careful)[0], scores, rivals)
+    return lead, chars[rival]
 
 
 def _is_rival(char: str, label: str) -> bool:
@@ -67,20 +69,20 @@ def _is_rival(char: str, label: str) -> bool:
     return len(reference()[char].medians) > 4 if char in reference() else char.lower() != plain_form(label).lower()
 
 
-def _doubt(opinion: Opinion, label: str, quick: float, allowed: float) -> str | None:
+def _doubt(evidence: Evidence, label: str, quick: float, allowed: float) -> str | None:
     is_dirt = False
     if not is_hanzi(label):
-        ink, strokes = opinion.ink or clean_ink(opinion.sample, 32), plain_strokes(label) or [np.eye(2)]
+        ink, strokes = evidence.ink or clean_ink(evidence.sample, 32), plain_strokes(label) or [np.eye(2)]
         is_dirt, allowed = len(march(ink.values)[1]) > MOST_EDGES, SYMBOL
         if not is_dirt and box(ink.edge())[1].max() < SPECK and box(np.concatenate(strokes))[1].max() < MARK:
             return None
-    if opinion.ink and is_struck_through(opinion.ink, label):  # first, since accepting a label overrules the rest
+    if evidence.ink and is_crossed_out(evidence.ink, label):  # first, since accepting a label overrules the rest
         return CROSSED_OUT
     if is_dirt:
         return UNREADABLE
     if quick < (CLEAR if is_hanzi(label) else SYMBOL):
         return None
-    careful, rival = margin(opinion, label, careful=True)
+    careful, rival = margin(evidence, label, careful=True)
     if careful > allowed:
         return f"it looks more like {rival}"
-    return UNREADABLE if quick > 0 and is_hanzi(label) and opinion.read([label])[0] < UNSEEN else None
+    return UNREADABLE if quick > 0 and is_hanzi(label) and evidence.read([label])[0] < UNSEEN else None

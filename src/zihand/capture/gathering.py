@@ -8,13 +8,14 @@ from pathlib import Path, PurePath
 import numpy as np
 from PIL import Image
 
-from zihand.capture.check import doubts, opinions_of
+from zihand.capture.check import doubts, evidence_of
 from zihand.capture.guessing import guess
-from zihand.capture.merging import Haul, Vouched, merge
+from zihand.capture.merging import Accepted, Intake, merge
 from zihand.capture.page.transcript import characters_of
 from zihand.capture.pictures import read_picture
 from zihand.capture.takes import with_takes
 from zihand.capture.writers import check_one_writer
+from zihand.characters.charsets import is_hanzi
 from zihand.errors import InputError
 from zihand.formats import hand, images
 from zihand.formats.entries import CROSSED_OUT, Basis, Entry, Hand
@@ -26,8 +27,7 @@ from zihand.formats.text import decode
 from zihand.ink.sample import Features, Frame, Sample
 from zihand.parallel import batched
 from zihand.progress import Progress, tracked
-from zihand.recognition.opinion import Opinion
-from zihand.script.charsets import is_hanzi
+from zihand.recognition.evidence import Evidence
 
 MOST_UNPACKED = 2 * 2**30  # bytes in one archive: several hundred photos
 BATCH = 256  # loose samples that are checked together
@@ -35,14 +35,14 @@ BATCH = 256  # loose samples that are checked together
 Read = Hand | Entry | Sample  # a lone sample is not yet checked
 
 
-def gather(inputs: Iterable[Path | Sample], transcript: str, report: Report, progress: Progress | None) -> Haul:
+def gather(inputs: Iterable[Path | Sample], transcript: str, report: Report, progress: Progress | None) -> Intake:
     """Every sample in the inputs, in use or set aside. What cannot be read is reported, and the rest go on."""
     hands, found = _found(inputs, transcript, report, progress)
     loose = [one for _, one in found if isinstance(one, Sample)]
     checking = (pair for batch in batched(loose, BATCH) for pair in _checked(batch, report).items())
     checked = dict(tracked(checking, "Checking labels", len(loose), progress))
     entries = [(path, checked.get(one) if isinstance(one, Sample) else one) for path, one in found]
-    return Haul(hands, with_takes([(path, entry) for path, entry in entries if entry]))
+    return Intake(hands, with_takes([(path, entry) for path, entry in entries if entry]))
 
 
 def gather_ink(inputs: Iterable[Path | Sample], report: Report, progress: Progress | None) -> list[Sample]:
@@ -54,9 +54,9 @@ def gather_ink(inputs: Iterable[Path | Sample], report: Report, progress: Progre
         for _, one in found
         if not isinstance(one, Sample) or not isinstance(one.ink, Features)
     ]
-    check_one_writer(Haul(hands, fresh))
-    merge(whole := Hand(), Haul(hands, fresh), Vouched(), report)
-    samples = [entry.sample for entry in whole.entries if not entry.chosen and entry.doubt != CROSSED_OUT]
+    check_one_writer(Intake(hands, fresh))
+    merge(whole := Hand(), Intake(hands, fresh), Accepted(), report)
+    samples = [entry.sample for entry in whole.entries if entry.doubt != CROSSED_OUT]
     return [sample for sample in samples + inkless if sample.label is None or is_hanzi(sample.label)]
 
 
@@ -120,12 +120,12 @@ def _checked(samples: list[Sample], report: Report) -> dict[Sample, Entry]:
             usable.append(sample)
         else:
             report(Skipped(sample.source, f"its label {sample.label!r} is not one character"))
-    labelled, unlabelled = dict[Sample, Opinion](), dict[Sample, Opinion]()
-    for sample, opinion in zip(usable, opinions_of(map(_small, usable)), strict=True):
-        if isinstance(opinion, InputError):
-            report(Skipped(sample.source, str(opinion)))
+    labelled, unlabelled = dict[Sample, Evidence](), dict[Sample, Evidence]()
+    for sample, evidence in zip(usable, evidence_of(map(_small, usable)), strict=True):
+        if isinstance(evidence, InputError):
+            report(Skipped(sample.source, str(evidence)))
         else:
-            (labelled if sample.label else unlabelled)[sample] = opinion
+            (labelled if sample.label else unlabelled)[sample] = evidence
     causes = doubts(list(labelled.values()), [sample.label or "" for sample in labelled])
     stated = (Entry(one.sample, cause) for one, cause in zip(labelled.values(), causes, strict=True))
     return dict(zip([*labelled, *unlabelled], [*stated, *guess(list(unlabelled.values()))], strict=True))

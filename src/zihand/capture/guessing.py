@@ -8,15 +8,15 @@ import numpy as np
 from scipy.special import logsumexp
 
 from zihand.capture.check import CROSSED_OUT, FEW
-from zihand.capture.strikes import is_struck_through
+from zihand.capture.cross_outs import is_crossed_out
+from zihand.characters.charsets import Charset, characters, is_hanzi, is_traditional
+from zihand.characters.reference import reference
 from zihand.formats.entries import Basis, Entry
 from zihand.numeric import Floats
 from zihand.parallel import parallel_map
-from zihand.recognition.opinion import Opinion, rarity
+from zihand.recognition.evidence import Evidence, rarity
 from zihand.recognition.shipped import shipped
 from zihand.recognition.views import View
-from zihand.script.charsets import Charset, characters, is_hanzi, is_traditional
-from zihand.script.reference import reference
 
 # A logistic model of being right, fitted on real hands: of the lead over all other characters, PP-OCR's own log
 # probability, the MQDF's lead (it is too sure of itself), and the log of the strokes (simple ones have look-alikes).
@@ -28,7 +28,7 @@ OTHER_SCRIPT = -3.0  # the evidence against a simplified form among traditional 
 NOT_HANZI = -2.0  # and against a letter or mark, which are never taken: size alone tells c from C
 
 
-def guess(opinions: Sequence[Opinion]) -> list[Entry]:
+def guess(opinions: Sequence[Evidence]) -> list[Entry]:
     """Each sample of one hand under its likeliest label."""
     firsts = list(parallel_map(lambda opinion: opinion.ranking(careful=True)[0][0], opinions))
     priors = _priors(is_traditional(firsts)) if len(firsts) >= 10 else rarity()
@@ -41,7 +41,7 @@ def guess(opinions: Sequence[Opinion]) -> list[Entry]:
     def entry(at: int) -> Entry:
         opinion, char = opinions[at], rankings[at][0][0]
         doubt = UNSURE if odds[at] < least else None
-        if not doubt and opinion.ink and is_struck_through(opinion.ink, char):
+        if not doubt and opinion.ink and is_crossed_out(opinion.ink, char):
             doubt = CROSSED_OUT
         return Entry(replace(opinion.sample, label=char), doubt, Basis.GUESSED)
 
@@ -53,10 +53,10 @@ def is_simple(char: str) -> bool:
     return char not in reference() or len(reference()[char].medians) <= 3
 
 
-def _odds(opinion: Opinion, chars: list[str], evidence: Floats) -> float:
+def _odds(opinion: Evidence, chars: list[str], evidence: Floats) -> float:
     if chars[0] not in reference():
         return -np.inf
-    seen, quick = opinion.read(chars[:1])[0], opinion.evidence(chars, careful=False)
+    seen, quick = opinion.read(chars[:1])[0], opinion.scores(chars, careful=False)
     leads = evidence[0] - logsumexp(evidence[1:]), min(quick[0] - quick[1:].max(), 5)
     measures = leads[0], seen, leads[1], np.log(len(reference()[chars[0]].medians))
     return float(WEIGHTS @ measures + BIAS) if seen > SEEN else -np.inf

@@ -12,7 +12,8 @@ from zihand.formats.labels import parse_label
 def remove(hand: Hand, entries: Sequence[Entry]) -> None:
     """Delete their ink, and keep marks by which to know it, however another reading cuts it."""
     for entry in entries:
-        del hand.inks[entry.digest]
+        if not hand.inks.pop(entry.digest, None):
+            del hand.choices[entry.char]
         hand.removed |= marks_of(entry)
     hand.removed |= {entry.origin for entry in entries} - {entry.origin for entry in hand.inks.values()} - {""}
 
@@ -24,7 +25,7 @@ def relabel(hand: Hand, entry: Entry, label: str) -> None:
     """
     if not (char := parse_label(label.strip())):
         raise InputError("a label is one character")
-    if entry.chosen:
+    if entry.digest not in hand.inks:
         raise InputError(f"that {entry.char} is a chosen version and no sample: it can only be removed")
     decided = replace(entry, sample=replace(entry.sample, label=char), doubt=None, basis=Basis.DECIDED)
     if entry.is_sound if char == entry.char else entry.take:

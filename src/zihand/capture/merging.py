@@ -16,21 +16,21 @@ from zihand.formats.samples import Advice, Report
 Accept = bool | str | Iterable[str]
 
 
-class Haul(NamedTuple):
+class Intake(NamedTuple):
     """What some inputs hold: `.hand` files by name, and fresh entries, whose takes count through all the characters."""
 
     hands: dict[str, Hand]
     entries: list[Entry]
 
 
-class Vouched(NamedTuple):
+class Accepted(NamedTuple):
     """What the user believes in spite of the check: the samples of some characters, or all the stated labels."""
 
     chars: frozenset[str] = frozenset()
     stated: bool = False
 
     @classmethod
-    def of(cls, accept: Accept | None) -> Vouched:
+    def of(cls, accept: Accept | None) -> Accepted:
         if accept is None or isinstance(accept, bool):
             return cls(stated=bool(accept))
         return cls(characters(accept, "accept"))
@@ -52,19 +52,22 @@ def characters(given: str | Iterable[str], what: str) -> frozenset[str]:
     return frozenset(char for text in texts for char in filter(None, map(parse_label, parse_label(text) or text)))
 
 
-def merge(hand: Hand, haul: Haul, vouched: Vouched, report: Report, restore: bool = False) -> dict[str, str]:
+def merge(hand: Hand, intake: Intake, vouched: Accepted, report: Report, restore: bool = False) -> dict[str, str]:
     """Take in the other hands, and then the fresh entries. With `restore`, even those that were removed.
 
     Where a copy of a page has renewed the pixels of some ink, the result has its earlier digest by its new one.
     """
     # What was removed from another hand stays out of this one, but is not deleted from it: that may be a trimmed copy.
-    held = set[str]().union(*map(_marks, hand.inks.values()))
-    hand.removed |= {digest for other in haul.hands.values() for digest in other.removed} - held
-    for other in haul.hands.values():
+    held = set[str]().union(*map(_marks, hand.states()))
+    hand.removed |= {digest for other in intake.hands.values() for digest in other.removed} - held
+    for other in intake.hands.values():
         _take_in(hand, other.entries, report, restore, is_fresh=False)
+        for one in other.chosen:
+            if one.shown.digest not in held and (restore or one.shown.digest not in hand.removed):
+                hand.choose(one.char, one.strokes)
     fresh = [
         replace(one, basis=Basis.ACCEPTED) if one.char in vouched.chars and _is_stated(one) else one
-        for one in unexported(hand, [entry.placeless() for entry in haul.entries])
+        for one in unexported(hand, [entry.placeless() for entry in intake.entries])
     ]
     before = set(hand.inks)
     earlier = _take_in(hand, _distinct(fresh, report), report, restore, is_fresh=True)

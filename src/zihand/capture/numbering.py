@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 
 from zihand.capture.check import MOST_EDGES
+from zihand.characters.charsets import is_hanzi
 from zihand.errors import InputError
 from zihand.ink.clean import clean_ink, pen_radius
 from zihand.ink.curves import box
 from zihand.ink.field import march
 from zihand.ink.sample import Sample
 from zihand.numeric import Bitmap, Floats
-from zihand.recognition.opinion import Opinion
-from zihand.script.charsets import is_hanzi
+from zihand.recognition.evidence import Evidence
 
 SERIAL = string.digits + string.ascii_letters + "一二三四五六七八九十上中下甲乙丙丁①②③④⑤⑥⑦⑧⑨"
 SMALLEST_PAGE, LONGEST_PAGE = 200, 2.3  # pixels on its shorter side; and times that this goes into the longer
@@ -72,6 +72,6 @@ def is_a_hanzi_instead(sample: Sample, label: str) -> bool:
     """Whether an image that is named for a digit plainly shows a hanzi."""
     if label not in string.digits:
         return False
-    opinion = Opinion(sample)
-    chars, evidence = opinion.ranking(careful=True)
-    return is_hanzi(chars[0]) and evidence[0] - opinion.evidence([label], careful=True)[0] > HANZI
+    evidence = Evidence(sample)
+    chars, scores = evidence.ranking(careful=True)
+    return is_hanzi(chars[0]) and scores[0] - evidence.scores([label], careful=True)[0] > HANZI

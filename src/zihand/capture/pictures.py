@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from zihand.capture.check import doubts, opinions_of
+from zihand.capture.check import doubts, evidence_of
 from zihand.capture.numbering import is_a_hanzi_instead, is_banded, is_one_figure, may_be_a_number
 from zihand.capture.page.reading import read_page
 from zihand.capture.sheet.checking import entries_of
 from zihand.capture.sheet.reading import RETAKE, Sheet, read_sheets
+from zihand.characters.charsets import is_hanzi
 from zihand.errors import InputError
 from zihand.formats.entries import Entry
 from zihand.formats.images import as_character
 from zihand.formats.samples import Advice, Report, Skipped
 from zihand.ink.sample import Sample
-from zihand.recognition.opinion import Opinion
-from zihand.script.charsets import is_hanzi
+from zihand.recognition.evidence import Evidence
 
 ONE_CHARACTER = 700  # pixels on the longer side up to which a picture with no transcript is of one character
 THINNEST = 20  # pixels on the shorter side of a page, at least; and times that it goes into the longer, at most
@@ -79,8 +79,8 @@ def _page(picture: Image.Image, whole: Sample, number: str | None, transcript: s
 
 
 def _shows(sample: Sample, label: str) -> bool:
-    (opinion,) = opinions_of([sample])
-    return isinstance(opinion, Opinion) and doubts([opinion], [label]) == [None]
+    (evidence,) = evidence_of([sample])
+    return isinstance(evidence, Evidence) and doubts([evidence], [label]) == [None]
 
 
 def _named(picture: Image.Image, label: str, source: str) -> list[Entry]:

@@ -113,7 +113,7 @@ def unexported(hand: Hand, new: list[Entry]) -> list[Entry]:
 
     if not any(map(may_be_exported, new)):
         return new
-    held = {exported_digest(entry): entry.sample for entry in hand.inks.values() if not entry.chosen}
+    held = {exported_digest(entry): entry.sample for entry in hand.inks.values()}
     return [
         replace(one, sample=replace(held[one.digest], label=one.sample.label, source=one.sample.source))
         if one.digest in held and may_be_exported(one)

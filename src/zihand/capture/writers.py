@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zihand.capture.merging import Haul
+from zihand.capture.merging import Intake
+from zihand.characters.reference import reference
 from zihand.errors import InputError
 from zihand.formats.entries import PLACE
 from zihand.formats.labels import parse_label
 from zihand.ink.sample import Sample
 from zihand.numeric import Floats
-from zihand.recognition.opinion import classes_of
+from zihand.recognition.evidence import classes_of
 from zihand.recognition.shipped import shipped
 from zihand.recognition.views import View, own_view
-from zihand.script.reference import reference
 
 APART = 0.02  # the gap from which they are two writers: see benchmarks/writers.py
 SURE = 3.0  # and the standard errors that it must reach
@@ -28,7 +28,7 @@ ALIKE = 0.25  # how far the log of the strokes may differ in a pair: dense chara
 CURE = "Give one writer's samples at a time. If they are one person's, collect them with --one-writer"
 
 
-class Style(NamedTuple):
+class Departures(NamedTuple):
     """A row for each sample: its character's mean and its own departure from it, and the log of its strokes."""
 
     means: Floats
@@ -36,13 +36,13 @@ class Style(NamedTuple):
     strokes: Floats
 
 
-def check_one_writer(haul: Haul) -> None:
+def check_one_writer(intake: Intake) -> None:
     """Raise `InputError` if its hands and its entries are by different people, by their own word or by sight."""
     lots, declared, met = dict[str, list[Sample]](), set[str](), set[str]()
-    for name, hand in haul.hands.items():
+    for name, hand in intake.hands.items():
         lots[name] = [entry.sample for entry in hand.entries if entry.is_sound and entry.digest not in met]
         met |= hand.inks.keys() | hand.removed
-    for sample in (entry.sample for entry in haul.entries if entry.is_sound and entry.digest not in met):
+    for sample in (entry.sample for entry in intake.entries if entry.is_sound and entry.digest not in met):
         path, writer = Path(PLACE.sub("", sample.source)).absolute(), PurePath(sample.writer).name
         if writer and writer not in (*path.parts, path.stem):  # and so is not merely what a reader took from the path
             declared.add(writer)
@@ -60,17 +60,19 @@ def check_one_writer(haul: Haul) -> None:
                 raise InputError(f"{names[0]} and {other} look like the writing of two people. {CURE}")
 
 
-def style_of(samples: Iterable[Sample]) -> Style:
+def style_of(samples: Iterable[Sample]) -> Departures:
     model, some = shipped(View.OFFLINE), _comparable(samples)
     some = some[:: max(-(-len(some) // MOST), 1)]
     read = [(one.label or "", row) for one, row in zip(some, model.features(some), strict=True)]
     chars = [char for char, row in read if not isinstance(row, InputError)]
     rows = np.reshape([row for _, row in read if not isinstance(row, InputError)], (-1, len(model.mqdf.projection)))
     means = model.mqdf.means[classes_of(chars)]
-    return Style(means, model.mqdf.project(rows) - means, np.log([len(reference()[char].medians) for char in chars]))
+    return Departures(
+        means, model.mqdf.project(rows) - means, np.log([len(reference()[char].medians) for char in chars])
+    )
 
 
-def gap(one: Style, other: Style) -> tuple[float, float]:
+def gap(one: Departures, other: Departures) -> tuple[float, float]:
     """The squared distance between two lots' mean departures, as a share of a sample's variance; and its error."""
     from scipy.optimize import linear_sum_assignment  # slow to load, and most runs have one lot
     from scipy.spatial.distance import cdist
@@ -87,7 +89,7 @@ def gap(one: Style, other: Style) -> tuple[float, float]:
     return float(products.mean()), float(np.linalg.norm(products) / len(products))
 
 
-def are_two(one: Style, other: Style) -> bool:
+def are_two(one: Departures, other: Departures) -> bool:
     distance, error = gap(one, other)
     return distance > max(APART, SURE * error)
 
@@ -99,6 +101,6 @@ def _lot(path: Path, writer: str, label: str | None) -> str:
 
 
 def _comparable(samples: Iterable[Sample]) -> list[Sample]:
-    """One sample of each hanzi, as the repeats of one would pass for a manner."""
+    """One sample of each hanzi, as the repeats of one would pass for a style."""
     known = {one.label: one for one in samples if one.label and one.label in reference()}
     return [known[char] for char in sorted(known) if classes_of([char])[0] >= 0]

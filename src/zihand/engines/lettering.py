@@ -1,22 +1,22 @@
-"""Letters, digits and punctuation in the writer's manner: their own where written, else plain shapes in their pen."""
+"""Letters, digits and punctuation in the writer's style: their own where written, else plain shapes in their pen."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from zihand.characters.reference import ANCHORS
+from zihand.characters.symbols import BASELINE, Symbol, is_dot
+from zihand.fitting.fit import Fit
 from zihand.ink import sample
 from zihand.ink.curves import box, length, resample
-from zihand.ink.glyph import Glyph
+from zihand.ink.glyph import UNBROKEN, Glyph
 from zihand.numeric import Floats
-from zihand.script.fit import Fit
-from zihand.script.reference import ANCHORS
-from zihand.script.symbols import BASELINE, UNBROKEN, Symbol, is_dot
 
 WIDEST_PEN = 0.03  # ems of radius; a broader one clogs small letters
 DOT = 1.45  # a dot's radius, in pens
 LEAST_DOT = 0.012  # ems of radius; a finer one is lost in running text, and at half that in its outline
-WAVER = 0.007  # ems by which a plain shape wanders, so that it looks written
+WOBBLE = 0.007  # ems by which a plain shape wanders, so that it looks written
 OWN_SIZE = 0.2  # how far a written symbol may depart from the plain one's size; more is likely the cropping
 OWN_PEN = 0.35  # likewise for its pen
 BEARING = 0.05  # ems on each side of a written letter
@@ -47,7 +47,7 @@ class Lettering:
         waves, phases = rng.normal(0, 7, (2, 6)), rng.uniform(0, 2 * np.pi, 6)
         strokes = []
         for line in symbol.strokes:
-            moves = (line - centre) @ self._slant + WAVER * np.sin(line @ waves + phases).reshape(-1, 2, 3).sum(2)
+            moves = (line - centre) @ self._slant + WOBBLE * np.sin(line @ waves + phases).reshape(-1, 2, 3).sum(2)
             strokes.append(np.column_stack([line + moves * (char not in UNBROKEN), self._radii(line)]))
         return Glyph.from_strokes(char, strokes, symbol.advance)
 
@@ -101,8 +101,8 @@ class Lettering:
         """A written dash, levelled and drawn from edge to edge so that two of them join."""
         x, y, _ = max(glyph.strokes, key=length).T
         across = (x - x[0]) / (x[-1] - x[0] or 1)
-        waver = np.clip((y - np.interp(across, (0, 1), y[[0, -1]])) / (np.ptp(x) or 1), -0.03, 0.03)
-        line = np.column_stack([np.clip(across, 0, 1), 0.5 + waver, np.full(len(x), self._pen)])
+        wobble = np.clip((y - np.interp(across, (0, 1), y[[0, -1]])) / (np.ptp(x) or 1), -0.03, 0.03)
+        line = np.column_stack([np.clip(across, 0, 1), 0.5 + wobble, np.full(len(x), self._pen)])
         return Glyph.from_strokes(glyph.char, [line])
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from zihand.formats.text import naturally
 from zihand.ink.sample import Features, Frame, Sample
 from zihand.ink.traces import Trace
+from zihand.numeric import Floats
 
 CROSSED_OUT = "it looks crossed out"
 CELL = re.compile(r", row \d+, cell \d+$")  # how the source of a sheet's sample ends
@@ -35,13 +36,12 @@ class Basis(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A sample with a label of one character.
+    """A hand's record of one sample, whose label is one character.
 
     doubt: why it is set aside, or None.
     take: 0, unless it was written on purpose. Then it is greater than that of its character's earlier samples.
     copy: its order among the samples of one take.
     origin: the `digest` of the whole picture that it was cut from, if it was.
-    chosen: whether it is no sample, but a glyph that the user chose (see `as_chosen`).
     """
 
     sample: Sample
@@ -50,7 +50,6 @@ class Entry:
     take: int = 0
     copy: int = 0
     origin: str = ""
-    chosen: bool = False
     png: bytes | None = None  # its image as it was read, which saves packing it again
 
     @property
@@ -68,8 +67,8 @@ class Entry:
 
     @property
     def is_sound(self) -> bool:
-        """Whether it is a sample, and believed to be its character."""
-        return not self.doubt and not self.chosen
+        """Whether it is believed to be its character."""
+        return not self.doubt
 
     @property
     def precedence(self) -> tuple[int, int, bool]:
@@ -110,18 +109,57 @@ class Entry:
         return self if is_same else replace(self, sample=replace(sample, source=source))
 
 
+@dataclass(frozen=True, eq=False)
+class Chosen:
+    """A version of a hanzi that the user picked: its pen path, as (x, y, radius) rows in ems.
+
+    It is drawn until the character has a sound sample of a greater `take`.
+    """
+
+    char: str
+    strokes: tuple[Floats, ...]
+    take: int = 0
+
+    @cached_property
+    def shown(self) -> Entry:
+        """As if it had been written, for listing and picturing it among the samples."""
+        sample = Sample.from_strokes(self.char, self.strokes, "chosen", pressure=True)
+        return Entry(replace(sample, frame=Frame(0, 0, 1)), basis=Basis.DECIDED, take=self.take)
+
+
 @dataclass
 class Hand:
-    """One person's entries by digest; and the marks of what they removed, by which it is known if it comes again."""
+    """One person's writing.
+
+    inks: their entries, by digest. choices: the last glyph that they chose for each character.
+    removed: marks of what they removed, so that it does not come back.
+    """
 
     inks: dict[str, Entry] = field(default_factory=dict)
     removed: set[str] = field(default_factory=set)
+    choices: dict[str, Chosen] = field(default_factory=dict)
 
     @property
     def entries(self) -> list[Entry]:
-        """In `order`, and without any chosen glyph that was since written or chosen again."""
-        last = _last_takes(entry for entry in self.inks.values() if not entry.doubt)
-        return sorted((one for one in self.inks.values() if not one.chosen or one.take == last[one.char]), key=order)
+        return sorted(self.inks.values(), key=order)
+
+    @property
+    def chosen(self) -> list[Chosen]:
+        """The choices that still stand."""
+        last = _last_takes(entry for entry in self.inks.values() if entry.is_sound)
+        return [one for char, one in sorted(self.choices.items()) if one.take > last[char]]
+
+    def states(self) -> dict[Entry, State]:
+        """What becomes of each entry and chosen glyph, in `order`."""
+        used = set(in_use(entries := self.entries))
+        states: dict[Entry, State] = {one.shown: "chosen" for one in self.chosen}
+        for one in entries:
+            states[one] = "set aside" if one.doubt else "in use" if one in used else "replaced"
+        return {one: states[one] for one in sorted(states, key=order)}
+
+    def choose(self, char: str, strokes: tuple[Floats, ...]) -> None:
+        self.choices[char] = Chosen(char, strokes, self.last_takes()[char] + 1)
+        self.removed.discard(self.choices[char].shown.digest)
 
     def put(self, entry: Entry) -> None:
         self.inks[entry.digest] = entry
@@ -131,7 +169,7 @@ class Hand:
         self.put(replace(entry, take=self.last_takes()[entry.char] + 1, copy=0))
 
     def last_takes(self) -> dict[str, int]:
-        return _last_takes(self.inks.values())
+        return _last_takes([*self.inks.values(), *self.choices.values()])
 
 
 def order(entry: Entry) -> tuple[tuple[str, str], str, int, int, str]:
@@ -146,21 +184,12 @@ def in_use(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in sound if entry.take == last[entry.char]]
 
 
-def states(entries: Sequence[Entry]) -> dict[Entry, State]:
-    """What becomes of each entry of a hand."""
-    used = set(in_use(entries))
-    return {
-        one: "set aside" if one.doubt else "chosen" if one.chosen else "in use" if one in used else "replaced"
-        for one in entries
-    }
-
-
 def _in_cell(trace: Trace, frame: Frame) -> Trace:
     """From the cell's corner, and rounded: the last digits would still tell how far off that lay."""
     return tuple((stroke - frame[:2]).astype(np.float32).astype(float) for stroke in trace)
 
 
-def _last_takes(entries: Iterable[Entry]) -> dict[str, int]:
+def _last_takes(entries: Iterable[Entry | Chosen]) -> dict[str, int]:
     last = defaultdict[str, int](int)
     for entry in entries:
         last[entry.char] = max(last[entry.char], entry.take)

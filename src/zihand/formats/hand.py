@@ -16,13 +16,13 @@ from PIL import Image
 
 from zihand.errors import InputError
 from zihand.files import locked, write_atomically
-from zihand.formats.entries import Basis, Hand, order
+from zihand.formats.entries import Basis, Chosen, Hand, order
 from zihand.formats.entries import Entry as Entry
 from zihand.formats.folders import MOST_BYTES, File, parsed
 from zihand.formats.hand_upgrade import upgraded
 from zihand.formats.images import CHARACTER_SIDE, png
 from zihand.formats.labels import parse_label
-from zihand.ink.sample import Frame, Sample
+from zihand.ink.sample import MOST_POINTS, Frame, Sample
 from zihand.numeric import Bitmap
 
 VERSION = 2
@@ -32,7 +32,7 @@ MOST_INK = 1_200_000_000  # pixels in all
 PATIENCE = 60  # seconds to wait for another writer
 
 
-def encode(entries: Sequence[Entry], removed: Iterable[str] = ()) -> bytes:
+def encode(entries: Sequence[Entry], removed: Iterable[str] = (), chosen: Iterable[Chosen] = ()) -> bytes:
     """The same bytes in whatever order the entries come, and wherever on their pages they stood."""
     if len(entries) > MOST_SAMPLES:
         raise InputError(f"there are more than {MOST_SAMPLES:,} samples; give those of one writer only")
@@ -41,7 +41,7 @@ def encode(entries: Sequence[Entry], removed: Iterable[str] = ()) -> bytes:
         sample, ink = entry.sample, entry.sample.ink
         record: dict[str, Any] = {"label": sample.label, "basis": entry.basis.name.lower(), "doubt": entry.doubt}
         record |= {"source": sample.source, "origin": entry.origin, "take": entry.take, "copy": entry.copy}
-        record |= {"chosen": entry.chosen, "frame": [float(number) for number in sample.frame]}
+        record["frame"] = [float(number) for number in sample.frame]
         if isinstance(ink, np.ndarray):
             record["image"], pixels = f"ink/{entry.digest}.png", pixels + ink.size
             images[record["image"]] = entry.png or png(Image.fromarray(ink))
@@ -50,7 +50,9 @@ def encode(entries: Sequence[Entry], removed: Iterable[str] = ()) -> bytes:
             record["strokes"] = [np.column_stack(stroke).tolist() for stroke in columns]
         records.append(record)
     file = BytesIO()
-    index = json.dumps({"zihand_hand": VERSION, "samples": records, "removed": sorted(removed)}).encode()
+    glyphs = [{"label": one.char, "take": one.take, "strokes": [row.tolist() for row in one.strokes]} for one in chosen]
+    fields = {"zihand_hand": VERSION, "samples": records, "removed": sorted(removed), "chosen": glyphs}
+    index = json.dumps(fields).encode()
     with ZipFile(file, "w") as archive:
         archive.writestr(ZipInfo(INDEX), index, ZIP_DEFLATED)  # a bare ZipInfo carries no date
         for name, image in images.items():
@@ -71,13 +73,15 @@ def decode(data: bytes) -> Hand:
         if len(index["samples"]) > MOST_SAMPLES:
             raise InputError(f"it has more than {MOST_SAMPLES:,} samples")
         entries, pixels = [], 0
-        for record in index["samples"]:
+        chosen = [record for record in index["samples"] if record.get("chosen")] if version == 1 else index["chosen"]
+        choices = {one.char: one for one in map(_chosen, chosen)}
+        for record in (record for record in index["samples"] if not record.get("chosen")):
             entries.append(_entry(record, archive, version))
             if (pixels := pixels + getattr(entries[-1].sample.ink, "size", 0)) > MOST_INK:
                 raise InputError(f"it has more than {MOST_INK:,} pixels of ink")
         if version == 1:
-            return upgraded(entries)
-        return Hand({entry.digest: entry for entry in entries}, set(map(str, index["removed"])))
+            return upgraded(entries, choices.values())
+        return Hand({entry.digest: entry for entry in entries}, set(map(str, index["removed"])), choices)
     except (
         BadZipFile,
         zlib.error,
@@ -103,17 +107,25 @@ def _entry(record: dict[str, Any], archive: ZipFile, version: int) -> Entry:
         sample = Sample.from_strokes(label, record["strokes"], pressure=len(record["strokes"][0][0]) > 2)
     else:
         sample = Sample.from_image(label, _pixels(data := archive.read(record["image"])))
-    chosen = bool(record.get("chosen"))
-    if chosen and max(np.abs(array).max() for array in (*(sample.pressures or [np.inf]), *record["strokes"])) > 2:
-        raise ValueError  # it would be drawn on a grid as large as it is
     doubt = None if record["doubt"] is None else str(record["doubt"])
-    entry = Entry(replace(sample, frame=frame, source=str(record["source"])), doubt, chosen=chosen, png=data)
+    entry = Entry(replace(sample, frame=frame, source=str(record["source"])), doubt, png=data)
     if version == 1:
         return replace(entry, basis=Basis.GUESSED if record["guessed"] else Basis.STATED)
     take, copy = int(record["take"]), int(record["copy"])
     if take < 0:
         raise ValueError
     return replace(entry, basis=Basis[str(record["basis"]).upper()], take=take, copy=copy, origin=str(record["origin"]))
+
+
+def _chosen(record: dict[str, Any]) -> Chosen:
+    label, strokes = parse_label(record["label"]), tuple(np.array(stroke, float) for stroke in record["strokes"])
+    points = np.concatenate(strokes)
+    if len(points) > MOST_POINTS or not all(map(len, strokes)):
+        raise ValueError
+    # It is drawn on a grid as large as it is.
+    if not label or points.shape[1:] != (3,) or not (np.abs(points) <= 2).all() or points[:, 2].min() < 0:
+        raise ValueError
+    return Chosen(label, strokes, int(record.get("take", 0)))
 
 
 @lru_cache(1024)  # the studio reads the file again after each change
@@ -143,5 +155,5 @@ def editing(path: Path) -> Iterator[Hand]:
     with locked(path, PATIENCE):
         before, hand = parsed(path, lambda data: (data, decode(data))) if path.exists() else (encode([]), Hand())
         yield hand
-        if (after := encode(hand.entries, hand.removed)) != before:
+        if (after := encode(hand.entries, hand.removed, hand.chosen)) != before:
             write_atomically({path.resolve(): after})

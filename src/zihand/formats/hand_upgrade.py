@@ -1,16 +1,17 @@
 """From the entries of a version 1 `.hand`, which has them in the order of their coming, to today's."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
 
-from zihand.formats.entries import CELL, CROSSED_OUT, Basis, Entry, Hand
+from zihand.formats.entries import CELL, CROSSED_OUT, Basis, Chosen, Entry, Hand
 from zihand.formats.images import FORMATS
 from zihand.formats.labels import label_from_name
 
 SCREEN = "screen"  # the source of what is written in the studio
 
 
-def upgraded(entries: list[Entry]) -> Hand:
+def upgraded(entries: list[Entry], chosen: Iterable[Chosen]) -> Hand:
     """Every piece of ink stays. One that had two labels is set aside, since nothing says which was the correction."""
     hand, latest = Hand(), dict[str, tuple[str, Entry]]()  # by character: its last occasion, and its entry
     for number, entry in enumerate(entries):
@@ -27,9 +28,8 @@ def upgraded(entries: list[Entry]) -> Hand:
             entry = replace(entry, take=take, copy=copy)
             latest[entry.char] = occasion, entry
         hand.put(entry.placeless())
-    for entry in entries:
-        if entry.chosen:  # these outranked every sample
-            hand.put_last(replace(entry, basis=Basis.DECIDED))
+    for one in chosen:  # these outranked every sample
+        hand.choose(one.char, one.strokes)
     return hand
 
 
@@ -38,6 +38,6 @@ def _occasion(entry: Entry, number: int) -> str | None:
     source = entry.sample.source
     name, _, place = source.rpartition(", character ")
     is_from_page = place.isdecimal() and PurePath(name.split(", page ")[0]).suffix.lower() in FORMATS
-    if entry.guessed or entry.chosen or (is_from_page and label_from_name(PurePath(name).stem) != entry.char):
+    if entry.guessed or (is_from_page and label_from_name(PurePath(name).stem) != entry.char):
         return None
     return CELL.sub("", source) if CELL.search(source) else str(number) if source == SCREEN else "loose"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import PurePath
 
-from zihand.script.charsets import is_hanzi
+from zihand.characters.charsets import is_hanzi
 
 # What people and their systems add to a name for a second copy: 永_2, 永-2, 永 (2), 永（2）, 永 - Copy, 永 - 副本.
 COPY_MARK = r"(?:[ _-]+\d+| ?[(（]\d+[)）]|[ _-]*(?:copy|副本|複製|拷贝|拷貝))*"

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -11,33 +10,9 @@ from zihand.ink.field import draw
 from zihand.ink.outline import trace
 from zihand.numeric import Floats
 
+UNBROKEN = "—…"  # set in pairs, which must read as one mark
+PATH_SPACING = 0.018  # ems between the points of a stroke
 PIXEL = 1 / 176  # ems; the grid on which strokes merge. Edges are placed to about a tenth of it.
-
-
-class Way(StrEnum):
-    """How a hanzi was composed, from most to least the writer's own."""
-
-    WRITTEN_PARTS = "written parts"
-    OTHER_PARTS = "other written parts"
-    TIDIED = "tidied parts"
-    PLAIN = "plain strokes"
-
-
-class Source(NamedTuple):
-    """Some strokes of a composed hanzi, the part that they make if it has a name, and the sample they came from."""
-
-    part: str
-    strokes: int
-    sample: str
-
-
-class Proof(NamedTuple):
-    """What proofreading found. `doubt` only ranks glyphs; `faults` are those that no way of composing got rid of."""
-
-    way: Way
-    doubt: float
-    faults: tuple[str, ...]
-    sources: tuple[Source, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +28,6 @@ class Glyph:
     strokes: tuple[Floats, ...]
     advance: float = 1.0
     variant: int = 0
-    proof: Proof | None = None  # for a composed hanzi
 
     @classmethod
     def from_strokes(cls, char: str, strokes: Sequence[Floats], advance: float = 1.0) -> Glyph:
@@ -67,11 +41,11 @@ class Glyph:
         return replace(self, contours=contours, strokes=tuple(stroke * scale + offset for stroke in self.strokes))
 
 
-class Drawer(Protocol):
+class GlyphSource(Protocol):
     """Whatever has glyphs: an engine that has learnt a hand, or a font."""
 
     def can_draw(self, char: str) -> bool:
         """Whether `draw` has a glyph for the character."""
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
-        """One way of writing the character: always the same for the same lessons. Safe on several threads."""
+        """One way of writing the character: always the same for the same samples. Safe on several threads."""

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 from scipy.ndimage import distance_transform_edt, label
-from skimage.morphology import skeletonize
 
 from zihand.ink.curves import length, smooth, spaced, tangents
 from zihand.ink.field import Field
+from zihand.ink.thinning import thinned
 from zihand.numeric import Floats, Ints
 
 SPACING = 3.5  # pixels between points: fine enough to place a stroke's end, coarse enough to match quickly
@@ -51,7 +51,7 @@ def thin(ink: Field) -> Skeleton:
     """Thin the ink (Zhang and Suen) and prune it. The result is in the field's units."""
     mask = ink.values > 0
     depth = distance_transform_edt(mask)  # OpenCV's differs in its last digit from one call to the next
-    rows, columns = np.nonzero(skeletonize(mask))
+    rows, columns = np.nonzero(thinned(mask))
     pixels = np.column_stack([columns, rows, depth[rows, columns] - 0.2])
     links = _adjacent(rows, columns, mask.shape)
     degree = np.bincount(np.ravel(links).astype(int), minlength=len(pixels))

@@ -1,4 +1,4 @@
-"""Natural variation: the same trace as other people, or the same person in a hurry, might have written it."""
+"""Natural variation: the same trace as other people, or the same person in a cursive, might have written it."""
 
 import math
 from typing import NamedTuple
@@ -28,12 +28,12 @@ class Variation(NamedTuple):
     cut: float = 0.025  # how far each end of a stroke falls short or runs on
     swap: float = 0.07  # the chance that a stroke is written after the next one
     drop: float = 0.03  # the chance that a short stroke is left out
-    joining: float = 3.5  # the most hurried writer's chance of not lifting the pen; each sample has its own hurry
+    joining: float = 3.5  # the most cursive writer's chance of not lifting the pen; each sample is more or less so
     reach: float = 0.4  # the gap at which that chance has fallen to a third
     between_parts: float = 0.5  # the share of it that is left from one part to the next
-    rounding: float = 5.0  # the most hurried writer's passes of smoothing, which cut corners
+    rounding: float = 5.0  # the most cursive writer's passes of smoothing, which cut corners
     shrinking: float = 0.12  # how much of a stroke's end is lost to a join
-    least_hurry: float = 0.0  # at 1, every sample is the most hurried writer's
+    least_cursive: float = 0.0  # at 1, every sample is the most cursive writer's
 
 
 def vary(traces: Traces, parts: Ints, picks: Ints, variation: Variation, rng: np.random.Generator) -> Traces:
@@ -61,12 +61,12 @@ def _vary(
         for s in range(count - 1):
             if own_parts[s] == own_parts[s + 1] and rng.random() < v.swap:
                 order[s], order[s + 1] = order[s + 1], order[s]
-        hurry, begin, last_part = v.least_hurry + (1 - v.least_hurry) * rng.random(), size, 0
+        cursive, begin, last_part = v.least_cursive + (1 - v.least_cursive) * rng.random(), size, 0
         for k in range(count):
             s = order[k]
             stroke = line[starts[s] - starts[0] : starts[s + 1] - starts[0]]
             extent = length(stroke)
-            if k and count > 5 and extent < 0.22 and rng.random() < 2 * hurry * v.drop:
+            if k and count > 5 and extent < 0.22 and rng.random() < 2 * cursive * v.drop:
                 continue
             stroke = resample(stroke, int(extent / SPACING) + 3)
             _move_stroke(stroke, extent, v, rng)
@@ -75,7 +75,7 @@ def _vary(
             if k:
                 dx, dy = stroke[0, 0] - out[size - 1, 0], stroke[0, 1] - out[size - 1, 1]
                 gap = math.sqrt(dx * dx + dy * dy)
-                chance = v.joining * hurry * math.exp(-gap / v.reach)
+                chance = v.joining * cursive * math.exp(-gap / v.reach)
                 if rng.random() < chance * (1.0 if own_parts[s] == last_part else v.between_parts):
                     # The pen leaves early and lands late, and runs straight between.
                     size -= min(int(rng.random() * 2 * v.shrinking * 8), (size - out_strokes[lines]) // 3)
@@ -95,7 +95,7 @@ def _vary(
         lines += 1
         out_strokes[lines], out_traces[t + 1] = size, lines
         for s in range(out_traces[t], lines):
-            rounded = smooth(out[out_strokes[s] : out_strokes[s + 1]], int(2 * v.rounding * hurry * rng.random()))
+            rounded = smooth(out[out_strokes[s] : out_strokes[s + 1]], int(2 * v.rounding * cursive * rng.random()))
             for i in range(len(rounded)):
                 out[out_strokes[s] + i, 0], out[out_strokes[s] + i, 1] = rounded[i, 0], rounded[i, 1]
         _move_whole(out[begin:size], v, rng)

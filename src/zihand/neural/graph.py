@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from zihand.neural import team
+from zihand.neural import distributed
 from zihand.neural.device import keep_freed_memory
 
 WARM_UP = 3  # steps taken in the ordinary way first, in which the optimizers and cuDNN set themselves up
@@ -20,7 +20,7 @@ class Stepper:
         keep_freed_memory()
 
     def __call__(self, *tensors: Tensor) -> Tensor:
-        if self._device.type != "cuda" or team.size() > 1:
+        if self._device.type != "cuda" or distributed.size() > 1:
             return self._step(*(tensor.to(self._device) for tensor in tensors))
         if not self._calls:
             self._inputs = [torch.empty_like(tensor, device=self._device) for tensor in tensors]

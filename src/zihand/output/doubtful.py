@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from zihand.characters.shapes import plain_strokes
 from zihand.formats.entries import Entry
 from zihand.formats.images import png
 from zihand.ink.picture import picture_of
-from zihand.script.shapes import plain_strokes
 
 TILE, PLAIN, TEXT, COLUMNS, MARGIN = 130, 56, 18, 4, 24
 WIDTH = TILE + 220

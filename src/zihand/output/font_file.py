@@ -11,12 +11,12 @@ from fontTools.misc.timeTools import epoch_diff
 from fontTools.ttLib import newTable
 from fontTools.ttLib.tables._g_l_y_f import Glyph as Record
 
+from zihand.characters.reference import licence
 from zihand.ink.glyph import Glyph
 from zihand.output import vertical
 from zihand.output.alternates import rotation
 from zihand.output.glyf import ASCENT, DESCENT, EM, Packed, pack
 from zihand.output.names import name_records
-from zihand.script.reference import licence
 
 LATIN_1, SIMPLIFIED, TRADITIONAL = 0, 18, 20  # bits of OS/2's code page range
 REGULAR = 1 << 6  # of fsSelection

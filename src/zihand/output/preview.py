@@ -5,8 +5,8 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageFont
 
+from zihand.characters.breaks import unbroken
 from zihand.formats.images import png
-from zihand.script.breaks import unbroken
 
 WIDTH, MARGIN, LEADING = 1500, 60, 1.4
 

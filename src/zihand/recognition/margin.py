@@ -6,8 +6,9 @@ import numpy as np
 
 from zihand.ink.traces import Traces
 from zihand.numeric import Floats
+from zihand.recognition.evidence import classes_of, rarity
 from zihand.recognition.features import pseudo_offline_features
-from zihand.recognition.opinion import classes_of, rarity
+from zihand.recognition.fusion import margin_to_rival
 from zihand.recognition.shipped import SHIPPED, shipped
 from zihand.recognition.views import View
 
@@ -22,6 +23,6 @@ def reading_margin(char: str, lines: Sequence[Floats]) -> tuple[float, str]:
         return -np.inf, ""
     point = model.mqdf.project(pseudo_offline_features(Traces.pack([tuple(line[:, :2] for line in lines)]), PEN))
     (rivals,), (likelihoods,) = model.mqdf.rank(point, RIVALS)
-    evidence = np.where(rivals == own, -np.inf, SHIPPED * likelihoods + rarity()[rivals])
-    mine = model.mqdf.likelihood(point, own)
-    return float(evidence.max() - SHIPPED * mine), model.labels[rivals[evidence.argmax()]]
+    mine, scores = SHIPPED * model.mqdf.likelihood(point, own), SHIPPED * likelihoods + rarity()[rivals]
+    margin, rival = margin_to_rival(mine, scores, rivals != own)
+    return margin, model.labels[rivals[rival]]

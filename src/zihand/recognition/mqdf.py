@@ -27,7 +27,7 @@ SHORTLIST = 70  # classes that go on to the MQDF
 BLOCK = 64  # classes handled at once in training
 
 
-class Choice(NamedTuple):
+class ClassSubset(NamedTuple):
     """Classes in order of group, where each group starts among them, and their means."""
 
     classes: Ints
@@ -47,24 +47,24 @@ class Mqdf:
     centres: Floats  # (groups, dimensions), from k-means over the means
     groups: Ints  # (classes,)
 
-    def rank(self, points: Floats, top: int, among: Choice | None = None) -> tuple[Ints, Floats]:
+    def rank(self, points: Floats, top: int, among: ClassSubset | None = None) -> tuple[Ints, Floats]:
         """For each point, the likeliest classes and their log likelihoods, best first."""
         among, nearest = among or self._all, _distances(points, self.centres).argsort(1)
         candidates = _shortlist(points, nearest, *among, min(max(top, SHORTLIST), len(among.classes)))
         return best_of(candidates, self.score(points, candidates), top)
 
-    def among(self, allowed: Mask) -> Choice:
+    def among(self, allowed: Mask) -> ClassSubset:
         """Some of the classes, ready for `rank`."""
         classes = np.flatnonzero(allowed)[np.argsort(self.groups[allowed], kind="stable")]
         starts = np.searchsorted(self.groups[classes], np.arange(len(self.centres) + 1))
-        return Choice(classes, starts, self.means[classes])
+        return ClassSubset(classes, starts, self.means[classes])
 
     def project(self, features: Floats) -> Floats:
         """Rows of features as points of the LDA space."""
         return _project(np.ascontiguousarray(features, np.float32), self._discriminants)
 
     @cached_property
-    def _all(self) -> Choice:
+    def _all(self) -> ClassSubset:
         return self.among(np.ones(len(self.groups), bool))
 
     @cached_property

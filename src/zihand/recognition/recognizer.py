@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
+from zihand.characters.charsets import Charset, characters
+from zihand.characters.symbols import punctuation
 from zihand.errors import InputError
 from zihand.files import PathName
 from zihand.formats.folders import parsed
@@ -19,12 +21,11 @@ from zihand.numeric import Floats, Ints, Mask
 from zihand.parallel import batched, parallel_map
 from zihand.recognition import ocr
 from zihand.recognition.features import IMAGE
+from zihand.recognition.fusion import fused, with_ocr_candidates
 from zihand.recognition.model import Model
 from zihand.recognition.mqdf import SHORTLIST, best_of
-from zihand.recognition.shipped import BESIDE_OCR, FREQUENCY, OCR, OCR_CANDIDATES, SHIPPED, log_frequencies, shipped
+from zihand.recognition.shipped import FREQUENCY, SHIPPED, log_frequencies, shipped
 from zihand.recognition.views import View, own_view
-from zihand.script.charsets import Charset, characters
-from zihand.script.symbols import punctuation
 
 MQDF_ALONE = "mqdf"
 ALPHANUMERIC = {"digits": string.digits, "letters": string.ascii_letters}
@@ -95,20 +96,19 @@ class Recognizer:
         answers = self._best(classes, chances, top)
         for sample, point, candidates, answer in zip(rows, points, classes, answers, strict=True):
             if self._with_ocr and answer[1][0] < SURE:
-                (answer,) = self._best(*self._second_opinion(sample, model, point, candidates), top)
+                (answer,) = self._best(*self._with_ocr_too(sample, model, point, candidates), top)
             yield Recognition(sample, *answer)
 
     def _best(self, classes: Ints, chances: Floats, top: int) -> list[tuple[tuple[str, ...], tuple[float, ...]]]:
         rows = (array.tolist() for array in best_of(classes, chances, top))
         return [(tuple(self.labels[c] for c in best), tuple(scores)) for best, scores in zip(*rows, strict=True)]
 
-    def _second_opinion(self, sample: Sample, model: Model, point: Floats, classes: Ints) -> tuple[Ints, Floats]:
+    def _with_ocr_too(self, sample: Sample, model: Model, point: Floats, classes: Ints) -> tuple[Ints, Floats]:
         ink = sample.ink if isinstance(sample.ink, tuple) else clean_ink(sample, IMAGE)
         read = np.where(self._allowed, ocr.read(ink)[self._columns], -np.inf)
-        likeliest = np.argsort(-read)[: min(OCR_CANDIDATES, self._allowed.sum())]
-        classes = np.union1d(classes, likeliest)
+        classes = with_ocr_candidates(classes, read)
         likelihoods = model.mqdf.score(point[None], classes[None])
-        return classes[None], softmax(BESIDE_OCR * likelihoods + OCR * read[classes], axis=1)
+        return classes[None], softmax(fused(likelihoods, read[classes]), axis=1)
 
     @cached_property
     def _columns(self) -> Ints:

@@ -1,7 +1,7 @@
 """The models that come with zihand, and how their evidence is weighed.
 
 They have seen only synthetic writing. So they are weighed with how often each character is read, or, where that
-leaves them unsure, with PP-OCR, whose mistakes are different ones.
+leaves them unsure, with PP-OCR, whose mistakes are different ones: see `fusion`.
 """
 
 from functools import cache
@@ -9,17 +9,15 @@ from importlib.resources import files
 
 import numpy as np
 
+from zihand.characters.reference import reference
 from zihand.numeric import Floats
 from zihand.parallel import once
 from zihand.recognition.model import Model
 from zihand.recognition.views import View
-from zihand.script.reference import reference
 
 # The weights make scores about the chance of being right.
 SHIPPED, FREQUENCY = 0.45, 0.3  # of a shipped MQDF, and of the log frequency beside it
-BESIDE_OCR, OCR = 0.25, 0.63  # of the same and of PP-OCR, which has learnt frequencies for itself
 RARE, LATIN = 1e-6, 3e-5  # the frequency granted to every hanzi, and that of each digit, letter and mark
-OCR_CANDIDATES = 10
 
 
 @once

@@ -20,9 +20,9 @@ from PIL import Image
 from pydantic import BaseModel, Field
 
 import zihand
-from zihand.api.workshop import Workshop
+from zihand.api.editor import HandEditor
+from zihand.characters.charsets import is_hanzi
 from zihand.errors import InputError, ZihandError
-from zihand.formats.entries import states
 from zihand.formats.images import png
 from zihand.ink.glyph import Glyph
 from zihand.ink.picture import picture_of
@@ -30,7 +30,6 @@ from zihand.ink.sample import Frame, Sample
 from zihand.output.names import check_family
 from zihand.output.paths import svg_outline
 from zihand.progress import Progress
-from zihand.script.charsets import is_hanzi
 from zihand.studio.guard import Guard, error
 from zihand.studio.jobs import Job, Jobs
 
@@ -81,22 +80,22 @@ class Letter(BaseModel):
 
 
 def create_app(hand: Path, hosts: Collection[str], secret: str | None = None) -> FastAPI:
-    shop, jobs, recognizer = Workshop(hand), Jobs(), zihand.Recognizer()
+    editor, jobs, recognizer = HandEditor(hand), Jobs(), zihand.Recognizer()
     scratch = Path(tempfile.mkdtemp(prefix="zihand-"))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        threading.Thread(target=shop.warm_up, daemon=True).start()
+        threading.Thread(target=editor.warm_up, daemon=True).start()
         yield
         jobs.close()
-        shop.close()
+        editor.close()
         shutil.rmtree(scratch, ignore_errors=True)
 
     app = FastAPI(openapi_url=None, lifespan=lifespan, telemetry=NO_TELEMETRY)
     app.middleware("http")(Guard(hosts, secret))
     app.add_exception_handler(ZihandError, lambda _, problem: error(400, str(problem)))
     app.add_exception_handler(RequestValidationError, _invalid)
-    for router in (_samples(shop, jobs, recognizer), _glyphs(shop), _work(shop, jobs, scratch)):
+    for router in (_samples(editor, jobs, recognizer), _glyphs(editor), _work(editor, jobs, scratch)):
         app.include_router(router, prefix="/api")
     app.mount("/", StaticFiles(packages=[("zihand.studio", "static")], html=True))
     return app
@@ -108,38 +107,40 @@ def _invalid(_: Request, problem: Exception) -> Response:
     return error(422, f"{first['loc'][-1]}: {first['msg']}")
 
 
-def _samples(shop: Workshop, jobs: Jobs, recognizer: zihand.Recognizer) -> APIRouter:
+def _samples(editor: HandEditor, jobs: Jobs, recognizer: zihand.Recognizer) -> APIRouter:
     router = APIRouter()
 
     @router.get("/state")
     def present(known: str | None = None) -> Json:
         """The samples are left out if they are as the page knows them."""
-        stamp, entries = shop.entries()
+        stamp, held = editor.current()
         answer: Json = {
-            "file": shop.path.name,
+            "file": editor.path.name,
             "stamp": stamp,
-            "undo": shop.can_undo,
+            "undo": editor.can_undo,
             "jobs": list(map(asdict, jobs.all)),
         }
         if stamp != known:
             answer["samples"] = [
                 {"key": one.digest, "label": one.char, "doubt": one.doubt, "state": state}
-                for one, state in states(entries).items()
+                for one, state in held.states().items()
             ]
         return answer
 
     @router.get("/next")
     def following(traditional: bool = False) -> Json:
-        return {"chars": _to_write(frozenset(one.char for one in shop.entries()[1] if one.is_sound), traditional)}
+        return {
+            "chars": _to_write(frozenset(one.char for one in editor.current()[1].entries if one.is_sound), traditional)
+        }
 
     @router.post("/samples")
     def add(ink: Ink) -> Json:
-        entry = shop.add(ink.sample())
+        entry = editor.add(ink.sample())
         return {"key": entry.digest, "label": entry.char, "doubt": entry.doubt}
 
     @router.get("/samples/{key}.png")
     def picture(key: str) -> Response:
-        for entry in shop.entries()[1]:
+        for entry in editor.current()[1].states():
             if entry.digest == key:
                 data = png(Image.fromarray(picture_of(entry.sample)))
                 return Response(data, media_type="image/png", headers={"Cache-Control": "private, max-age=3600"})
@@ -147,10 +148,10 @@ def _samples(shop: Workshop, jobs: Jobs, recognizer: zihand.Recognizer) -> APIRo
 
     @router.put("/samples/{key}")
     def relabel(key: str, body: Label) -> None:
-        shop.relabel(key, body.label)
+        editor.relabel(key, body.label)
 
-    router.delete("/samples/{key}")(shop.remove)
-    router.post("/undo")(shop.undo)
+    router.delete("/samples/{key}")(editor.remove)
+    router.post("/undo")(editor.undo)
 
     @router.post("/recognize")
     def recognize(ink: Ink) -> Json:
@@ -165,7 +166,7 @@ def _to_write(written: frozenset[str], traditional: bool) -> str:
     return zihand.characters_to_write(30, written=written, traditional=traditional)
 
 
-def _glyphs(shop: Workshop) -> APIRouter:
+def _glyphs(editor: HandEditor) -> APIRouter:
     router = APIRouter()
 
     def shown(glyph: Glyph) -> Json:
@@ -173,20 +174,20 @@ def _glyphs(shop: Workshop) -> APIRouter:
 
     @router.post("/glyphs")
     def glyphs(body: Text) -> Json:
-        return {char: shown(glyph) for char, glyph in shop.glyphs(body.text).items()}
+        return {char: shown(glyph) for char, glyph in editor.glyphs(body.text).items()}
 
     @router.get("/versions")
     def versions(char: Annotated[Char, Query()]) -> Json:
-        return {"stamp": shop.entries()[0], "versions": list(map(shown, shop.versions(char)))}
+        return {"stamp": editor.current()[0], "versions": list(map(shown, editor.versions(char)))}
 
     @router.post("/chosen")
     def choose(choice: Choice) -> None:
-        shop.choose(choice.char, choice.version, choice.stamp)
+        editor.choose(choice.char, choice.version, choice.stamp)
 
     return router
 
 
-def _work(shop: Workshop, jobs: Jobs, scratch: Path) -> APIRouter:
+def _work(editor: HandEditor, jobs: Jobs, scratch: Path) -> APIRouter:
     router, made = APIRouter(), dict[str, tuple[Path, str]]()  # the latest file of each kind, and its name
 
     def folder() -> Path:
@@ -227,14 +228,14 @@ def _work(shop: Workshop, jobs: Jobs, scratch: Path) -> APIRouter:
 
         def plain(message: object) -> str:
             said = str(message).replace(f"{path.parent}{os.sep}", "").replace(str(path.parent), name)
-            return said.replace(str(shop.path), shop.path.name).replace(f"{place}{os.sep}", "")
+            return said.replace(str(editor.path), editor.path.name).replace(f"{place}{os.sep}", "")
 
         def work(progress: Progress) -> Json:
-            aside = sum(bool(one.doubt) for one in shop.entries()[1])
+            aside = sum(bool(one.doubt) for one in editor.current()[1].entries)
             try:
                 report = zihand.collect(
                     path,
-                    shop.path,
+                    editor.path,
                     transcript=text,
                     one_writer=one_writer,
                     restore=restore,
@@ -254,8 +255,8 @@ def _work(shop: Workshop, jobs: Jobs, scratch: Path) -> APIRouter:
         place = folder()
 
         def work(progress: Progress) -> Json:
-            stamp = shop.entries()[0]
-            report = zihand.make_font(shop.path, place / "font.ttf", **options.model_dump(), progress=progress)
+            stamp = editor.current()[0]
+            report = zihand.make_font(editor.path, place / "font.ttf", **options.model_dump(), progress=progress)
             keep("font", report.font, f"{options.name}.ttf")
             return {"characters": len(report.characters), "left_out": report.left_out, "stamp": stamp}
 
@@ -266,7 +267,7 @@ def _work(shop: Workshop, jobs: Jobs, scratch: Path) -> APIRouter:
         place = folder()
 
         def work(progress: Progress) -> Json:
-            report = zihand.write(shop.path, output=place / "letter.pdf", **options.model_dump(), progress=progress)
+            report = zihand.write(editor.path, output=place / "letter.pdf", **options.model_dump(), progress=progress)
             keep("letter", report.files[0], "letter.pdf")
             return {"pages": report.pages, "missing": report.missing}
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from zihand.capture.check import opinions_of
+from zihand.capture.check import evidence_of
 from zihand.capture.cutting import RIM, cut_out
 from zihand.capture.page.ink import blots_of, ink_of
 from zihand.capture.page.lines import character_size, nearest_lines, trace_lines
@@ -17,7 +17,7 @@ from zihand.formats.images import CHARACTER_SIDE
 from zihand.ink.sample import CELL, Frame, Sample
 from zihand.numeric import Bitmap, Floats, Ints
 from zihand.parallel import parallel_map
-from zihand.recognition.opinion import Opinion
+from zihand.recognition.evidence import Evidence
 
 SMALLEST = 14  # pixels across a character that can be read
 ALONE = 3.2  # character sizes; all the ink within this may be one character
@@ -98,8 +98,8 @@ def _in_lines(darkness: Floats, blots: Ints, size: float, expected: str) -> list
 
 def _upright(darkness: Floats, trials: list[Candidate], size: float) -> int:
     """The quarter turns anticlockwise after which the characters read best."""
-    opinions = opinions_of(_sample(darkness, one.pixels, turn, size) for one in trials for turn in range(4))
-    read = parallel_map(lambda one: one.ranking(careful=True)[1][0] if isinstance(one, Opinion) else 0.0, opinions, 2)
+    opinions = evidence_of(_sample(darkness, one.pixels, turn, size) for one in trials for turn in range(4))
+    read = parallel_map(lambda one: one.ranking(careful=True)[1][0] if isinstance(one, Evidence) else 0.0, opinions, 2)
     return int(np.reshape(list(read), (-1, 4)).sum(0).argmax())
 
 

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from zihand.capture.check import doubts, opinions_of
+from zihand.capture.check import doubts, evidence_of
 from zihand.capture.guessing import UNSURE, guess, is_simple
 from zihand.capture.page.finding import Page, readings_of
 from zihand.capture.page.transcript import align
+from zihand.characters.charsets import is_hanzi
 from zihand.errors import InputError
 from zihand.formats.entries import CROSSED_OUT, Entry
 from zihand.ink.sample import Sample
 from zihand.numeric import Bitmap, Floats
-from zihand.recognition.opinion import Opinion
-from zihand.script.charsets import is_hanzi
+from zihand.recognition.evidence import Evidence
 
 WHOLE, WHOLE_IF_MEANT = 0.0, -1.5  # the log odds from which ink is taken to be one character, and just one
 CHINESE = 0.15  # where a smaller share than this reads as hanzi, those few are by chance
@@ -34,7 +34,7 @@ def read_page(photo: Bitmap, transcript: str, source: str) -> list[Entry]:
 
 def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
     """The entries in reading order, and how good a reading of the page they make."""
-    opinions = {at: one for at, one in enumerate(opinions_of(page.samples)) if isinstance(one, Opinion)}
+    opinions = {at: one for at, one in enumerate(evidence_of(page.samples)) if isinstance(one, Evidence)}
     orders = [[at for at in order.tolist() if at in opinions] for order in page.orders]
     order, labels = _matched(opinions, orders, transcript) if transcript and opinions else (orders[0], {})
     entries = {}
@@ -63,12 +63,12 @@ def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
     return 25 * used + float(opinions[0].read([labels.get(0) or guesses[0].char])[0]), found
 
 
-def _matched(opinions: dict[int, Opinion], orders: list[list[int]], text: str) -> tuple[list[int], dict[int, str]]:
+def _matched(opinions: dict[int, Evidence], orders: list[list[int]], text: str) -> tuple[list[int], dict[int, str]]:
     """The order of reading that suits the text best, and the label of each sample that has a place in it."""
     chars, columns = np.unique(list(text), return_inverse=True)
     # Alone, a character has no neighbours to vouch for it, and can afford the slower reading.
     careful, wanted = len(opinions) < 4, chars.tolist()
-    margins = {at: one.ranking(careful)[1][0] - one.evidence(wanted, careful) for at, one in opinions.items()}
+    margins = {at: one.ranking(careful)[1][0] - one.scores(wanted, careful) for at, one in opinions.items()}
     strictness = 10 if careful and len(text) > len(opinions) else 1  # nor may it pick a look-alike from a long text
     matches = [(*align(strictness * np.array([margins[at] for at in order]), columns), order) for order in orders]
     _, places, order = max(matches, key=lambda match: match[0])

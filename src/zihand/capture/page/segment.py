@@ -12,13 +12,13 @@ import numpy as np
 from scipy.special import logsumexp
 
 from zihand.capture.page.pieces import Piece
+from zihand.characters.reference import reference
 from zihand.numeric import Floats, Ints
 from zihand.parallel import batched, parallel_map
+from zihand.recognition.evidence import classes_of, rarity
 from zihand.recognition.features import IMAGE, offline_features
-from zihand.recognition.opinion import classes_of, rarity
 from zihand.recognition.shipped import SHIPPED, shipped
 from zihand.recognition.views import View
-from zihand.script.reference import reference
 
 WIDEST, MOST_PIECES = 1.8, 7  # of a candidate; the first in line heights
 GAP = 0.45  # line heights; no character has a wider gap inside, and a wider one beside it says no more

@@ -9,10 +9,10 @@ from zihand.capture.cutting import cut_out
 from zihand.capture.sheet import layout
 from zihand.capture.sheet.flatten import MARGIN, RESOLUTION
 from zihand.capture.sheet.layout import Box
+from zihand.characters.charsets import is_hanzi
+from zihand.characters.shapes import plain_strokes
 from zihand.ink.sample import Frame, Sample
 from zihand.numeric import Floats, Ints, Mask
-from zihand.script.charsets import is_hanzi
-from zihand.script.shapes import plain_strokes
 
 SHARPEN = (0.08, 0.12), (2.0, 1.0)  # by the blur, how much of what it took is put back; more brings noise
 FAINTEST = 0.11  # the darkness of the lightest pencil; paper's grain and print from its back stay below

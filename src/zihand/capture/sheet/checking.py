@@ -1,25 +1,25 @@
 """Which cells of a sheet hold what they ask for."""
 
-from zihand.capture.check import doubts, opinions_of
+from zihand.capture.check import doubts, evidence_of
 from zihand.capture.sheet import layout
 from zihand.capture.sheet.reading import Sheet
 from zihand.capture.sheet.slips import slips_of
 from zihand.errors import InputError
 from zihand.formats.entries import CROSSED_OUT, Entry
 from zihand.formats.samples import Report, Skipped
-from zihand.recognition.opinion import Opinion
+from zihand.recognition.evidence import Evidence
 
 
 def entries_of(sheet: Sheet, report: Report) -> list[Entry]:
     """Each cell that was written in, in use or set aside."""
-    opinions: dict[int, Opinion] = {}
-    for index, opinion in zip(sheet.samples, opinions_of(sheet.samples.values()), strict=True):
-        if isinstance(opinion, InputError):
-            report(Skipped(sheet.samples[index].source, str(opinion)))
+    evidences: dict[int, Evidence] = {}
+    for index, evidence in zip(sheet.samples, evidence_of(sheet.samples.values()), strict=True):
+        if isinstance(evidence, InputError):
+            report(Skipped(sheet.samples[index].source, str(evidence)))
         else:
-            opinions[index] = opinion
-    causes = dict(zip(opinions, doubts(list(opinions.values()), [sheet.chars[at] for at in opinions]), strict=True))
-    written = {index: opinion for index, opinion in opinions.items() if causes[index] != CROSSED_OUT}
+            evidences[index] = evidence
+    causes = dict(zip(evidences, doubts(list(evidences.values()), [sheet.chars[at] for at in evidences]), strict=True))
+    written = {index: evidence for index, evidence in evidences.items() if causes[index] != CROSSED_OUT}
     causes |= {index: _slipped(late) for index, late in slips_of(written, sheet.chars).items()}
     return [Entry(sheet.samples[index], cause) for index, cause in causes.items()]
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from zihand.characters.symbols import is_wide
 from zihand.ink.sample import BASELINE
-from zihand.script.symbols import is_wide
 
 WIDTH, HEIGHT = 180, 260
 COLUMNS, ROWS = 10, 10

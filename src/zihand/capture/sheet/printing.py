@@ -11,11 +11,11 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
 
 from zihand.capture.sheet import code, layout
+from zihand.characters.charsets import is_hanzi
+from zihand.characters.shapes import plain_strokes
+from zihand.characters.symbols import is_dot, is_wide, symbols
 from zihand.formats.signature import signed
 from zihand.numeric import Floats, Mask
-from zihand.script.charsets import is_hanzi
-from zihand.script.shapes import plain_strokes
-from zihand.script.symbols import is_dot, is_wide, symbols
 
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 SYSTEM_FONT = "STSong-Light"  # PDF viewers supply it: for the prompts that have no reference strokes

@@ -8,7 +8,7 @@ import numpy as np
 
 from zihand.capture.sheet import layout
 from zihand.numeric import Floats
-from zihand.recognition.opinion import Opinion
+from zihand.recognition.evidence import Evidence
 
 LATE = np.array([0, 1, -1, 2, -2, 3, -3, layout.COLUMNS, -layout.COLUMNS])  # a prompt lies between two rows of cells
 SLIP, SLIP_AT_GAP, RECOVERY = 0.004, 0.05, 0.05  # the chances of a change: to a next state, and back to 0
@@ -16,25 +16,25 @@ MOST = 3.0  # the most evidence in one cell, which may hold a mistake or a shape
 SURE = 0.9  # the chance of being in its own cell that a character must have
 
 
-def slips_of(opinions: dict[int, Opinion], chars: str) -> dict[int, int]:
+def slips_of(evidences: dict[int, Evidence], chars: str) -> dict[int, int]:
     """The cells that seem to belong to a slip, and by how many cells each is late.
 
-    `opinions` are of the cells that hold writing, but for those crossed out. `chars` are the prompts of the page.
+    `evidences` are of the cells that hold writing, but for those crossed out. `chars` are the prompts of the page.
     """
-    return _slips(opinions, chars, careful=False) and _slips(opinions, chars, careful=True)
+    return _slips(evidences, chars, careful=False) and _slips(evidences, chars, careful=True)
 
 
-def _slips(opinions: dict[int, Opinion], chars: str, careful: bool) -> dict[int, int]:
+def _slips(evidences: dict[int, Evidence], chars: str, careful: bool) -> dict[int, int]:
     fits = np.ones((len(chars), len(LATE)))
-    for index, opinion in opinions.items():
+    for index, evidence in evidences.items():
         meant = index - LATE
         known = (meant >= 0) & (meant < len(chars))
-        evidence = opinion.evidence([chars[at] for at in meant[known]], careful)
+        scores = evidence.scores([chars[at] for at in meant[known]], careful)
         fits[index] = np.exp(-MOST)
-        fits[index, known] = np.exp(np.maximum(evidence - evidence.max(), -MOST))
-    steps = [_step(SLIP if index - 1 in opinions else SLIP_AT_GAP) for index in range(len(chars))]
+        fits[index, known] = np.exp(np.maximum(scores - scores.max(), -MOST))
+    steps = [_step(SLIP if index - 1 in evidences else SLIP_AT_GAP) for index in range(len(chars))]
     chances = _posterior(fits, steps)
-    return {at: int(LATE[1 + chances[at, 1:].argmax()]) for at in opinions if chances[at, 0] < SURE}
+    return {at: int(LATE[1 + chances[at, 1:].argmax()]) for at in evidences if chances[at, 0] < SURE}
 
 
 def _step(slip: float) -> Floats:

@@ -5,20 +5,20 @@ from itertools import islice
 
 import numpy as np
 
-from zihand.engines.cyclegan.manner import Manner, fit_manner
+from zihand.characters.charsets import Charset, characters
+from zihand.characters.forms import form_of
 from zihand.engines.cyclegan.recipe import Recipe
 from zihand.engines.cyclegan.source import Source
+from zihand.engines.cyclegan.style import HandStyle, fit_style
 from zihand.errors import InputError
 from zihand.ink.curves import length
 from zihand.ink.square import as_bytes
 from zihand.numeric import Bitmap, Floats
 from zihand.parallel import parallel_map
-from zihand.script.charsets import Charset, characters
-from zihand.script.forms import form_of
 
-FITTED_ON = 200  # source characters by which a manner is fitted
+FITTED_ON = 200  # source characters by which a style is fitted
 MOST_FITTED = 1000  # and samples
-WRITINGS = 3000  # of source characters in that manner
+WRITINGS = 3000  # of source characters in that style
 PEN_SPREAD = 0.12  # squaring a character scales its pen, so the samples' pens differ by about this share
 
 
@@ -31,31 +31,31 @@ def printed_squares(source: Source, chars: Iterable[str], side: int) -> Bitmap:
     return np.array(list(parallel_map(lambda char: as_bytes(source.printed(char, side).square), chars)))
 
 
-def manner_of(hand: Bitmap, source: Source) -> Manner:
+def style_of(hand: Bitmap, source: Source) -> HandStyle:
     rng = np.random.default_rng(0)
     chars, side = list(islice(common_characters(source, rng), FITTED_ON)), hand.shape[1]
     if len(chars) < FITTED_ON:
         raise InputError(f"the source font has {len(chars)} of the common hanzi, and needs {FITTED_ON} or more")
 
-    def drawn(manner: Manner) -> Floats:
-        return np.array([source.written(char, side, manner, np.random.default_rng(ord(char))).square for char in chars])
+    def drawn(style: HandStyle) -> Floats:
+        return np.array([source.written(char, side, style, np.random.default_rng(ord(char))).square for char in chars])
 
     own = hand[rng.permutation(len(hand))[:MOST_FITTED]] / np.float32(255)
-    return fit_manner(own, drawn, _densities(chars), source.free)
+    return fit_style(own, drawn, _densities(chars), source.free)
 
 
-def source_squares(source: Source, recipe: Recipe, manner: Manner, samples: int, seed: int) -> Bitmap:
-    """As many printed characters as there are samples, as in the paper's best runs; or many, in the writer's manner."""
+def source_squares(source: Source, recipe: Recipe, style: HandStyle, samples: int, seed: int) -> Bitmap:
+    """As many printed characters as there are samples, as in the paper's best runs; or many, in the writer's style."""
     rng = np.random.default_rng(seed)
     if not recipe.fitted:
         return printed_squares(source, islice(common_characters(source, rng), samples), recipe.side)
     chars = list(common_characters(source, rng))
     # With denser characters than the samples', a generator would learn to drop strokes.
-    weights = np.exp(manner.dense * _densities(chars))
+    weights = np.exp(style.dense * _densities(chars))
 
     def written(numbered: tuple[int, str]) -> Bitmap:
         own = np.random.default_rng([seed, numbered[0]])
-        varied = manner._replace(pen=manner.pen * np.exp(PEN_SPREAD * own.normal()))
+        varied = style._replace(pen=style.pen * np.exp(PEN_SPREAD * own.normal()))
         return as_bytes(source.written(numbered[1], recipe.side, varied, own).square)
 
     picks = rng.choice(chars, WRITINGS, p=weights / weights.sum()).tolist()

@@ -1,11 +1,11 @@
-"""A trained run as a `Drawer`."""
+"""A trained run as a `GlyphSource`."""
 
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import torch
 
+from zihand.characters.symbols import symbols
 from zihand.engines.cyclegan.domains import common_characters
 from zihand.engines.cyclegan.mapping import collapse, mapped, steadied
 from zihand.engines.cyclegan.retouching import Retoucher
@@ -19,9 +19,8 @@ from zihand.errors import TrainingError
 from zihand.ink.glyph import Glyph
 from zihand.ink.outline import trace
 from zihand.ink.square import FILL, as_bytes
-from zihand.ink.waver import wavered
+from zihand.ink.variants import as_variant, glyph_rng
 from zihand.neural.device import best_device
-from zihand.script.symbols import UNBROKEN, symbols
 
 PROBES = 12  # characters by which a generator is tried before it is used
 
@@ -36,8 +35,8 @@ class CycleGanEngine:
         self._plan, self._source = saved.plan, source
         self._seed, self._neatness, self._weight = seed, neatness, weight
         self._writer = saved.writer().to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
-        manner, rng = saved.plan.manner, np.random.default_rng(0)
-        self._lettering = Lettering([], slant_of(manner), manner.pen * weight, 1)
+        style, rng = saved.plan.style, np.random.default_rng(0)
+        self._lettering = Lettering([], slant_of(style), style.pen * weight, 1)
         chars = islice(common_characters(source, rng), PROBES)
         given = np.array([as_bytes(self._given(char, rng).square) for char in chars])
         if cause := collapse(given, mapped(self._writer, given)):
@@ -47,7 +46,7 @@ class CycleGanEngine:
         return char in symbols() or self._source.has(char)
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
-        rng = np.random.default_rng([self._seed % 2**64, ord(char), variant])
+        rng = glyph_rng(self._seed, char, variant)
         if char in symbols():
             glyph = self._lettering.plain(char, symbols()[char], rng)
         else:
@@ -61,10 +60,10 @@ class CycleGanEngine:
             contours = trace(inked(made, self._weight, guide)) or trace(inked(given))
             contours = tuple(one * (*proportions(self._plan.tall), 1) for one in contours)
             glyph = Glyph(char, contours, ()).moved(*centred([one * (1, 1, 0) for one in contours], extent / FILL))
-        return replace(wavered(glyph, rng) if variant and char not in UNBROKEN else glyph, variant=variant)
+        return as_variant(glyph, variant, rng)
 
     def _given(self, char: str, rng: np.random.Generator) -> Printed:
         recipe = self._plan.recipe
         if recipe.fitted:
-            return self._source.written(char, recipe.side, self._plan.manner, rng, self._neatness)
+            return self._source.written(char, recipe.side, self._plan.style, rng, self._neatness)
         return self._source.printed(char, recipe.side)

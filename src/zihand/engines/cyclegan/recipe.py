@@ -25,10 +25,11 @@ class Recipe:
     # The rest are not the paper's.
     wider: float = 1  # a discriminator's channels over a generator's
     shortcut: float = 0.0  # the weight with which a generator's input is added before its last tanh
-    fitted: bool = False  # whether the source is first brought to the writer's manner, and generators only retouch it
+    fitted: bool = False  # whether the source is first brought to the writer's style, and generators only retouch it
     keep: float = 0.0  # the weight of the loss on ink that G adds or takes away
     stiff: float = 0.0  # the weight of the loss on how G bends the source
     jolt: float = 0.0  # the spread of the random maps through which discriminators see
+    memory: float = 0.999  # Adam's β₂
     averaging: float = 0.0  # the share of the run over which G's weights are averaged
 
     def rate_at(self, step: int, steps: int) -> float:

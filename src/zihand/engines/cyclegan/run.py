@@ -9,9 +9,10 @@ import numpy as np
 from PIL import Image
 from torch import nn
 
-from zihand.engines.cyclegan.manner import Manner
 from zihand.engines.cyclegan.recipe import Recipe
+from zihand.engines.cyclegan.source import Source, source_of
 from zihand.engines.cyclegan.step import LOSSES, new_generator
+from zihand.engines.cyclegan.style import HandStyle
 from zihand.errors import InputError
 from zihand.files import write_atomically
 from zihand.formats.images import png
@@ -33,7 +34,7 @@ class Plan:
     recipe: Recipe
     steps: int
     seed: int
-    manner: Manner
+    style: HandStyle
     request: dict[str, Any]
     tall: float = 0.0  # the samples' `tallness`, if they were stretched
 
@@ -69,9 +70,9 @@ def load(folder: Path) -> Saved:
     tensors, notes = checkpoint.load(folder / CHECKPOINT)
     try:
         if notes["version"] == 1:
-            notes |= {"recipe": notes["recipe"] | {"stretched": False}, "tall": 0}
-        recipe, manner, tall = Recipe(**notes["recipe"]), Manner(*notes["manner"]), float(notes["tall"])
-        plan = Plan(recipe, int(notes["steps"]), int(notes["seed"]), manner, dict(notes["request"]), tall)
+            notes |= {"recipe": notes["recipe"] | {"stretched": False}, "tall": 0, "style": notes["style"]}
+        recipe, style, tall = Recipe(**notes["recipe"]), HandStyle(*notes["style"]), float(notes["tall"])
+        plan = Plan(recipe, int(notes["steps"]), int(notes["seed"]), style, dict(notes["request"]), tall)
         saved = Saved(plan, tensors)
         if any(getattr(recipe, size) > getattr(LARGEST, size) for size in SIZES) or not abs(tall) < TALLEST:
             raise ValueError("no recipe is so large")
@@ -81,6 +82,11 @@ def load(folder: Path) -> Saved:
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{folder / CHECKPOINT}: it is not a CycleGAN's checkpoint, or is damaged") from error
     return saved
+
+
+def source(folder: Path, plan: Plan, neatness: float = 0) -> Source:
+    """What the run redraws."""
+    return source_of(folder / SOURCE_FONT if plan.request.get("source font") else None)
 
 
 def save(folder: Path, saved: Saved, rows: list[Bitmap]) -> None:

@@ -16,12 +16,12 @@ from zihand.engines.cyclegan.networks import Generator, patch_gan
 from zihand.engines.cyclegan.pool import Pool, pool_slots
 from zihand.engines.cyclegan.recipe import Recipe
 from zihand.engines.cyclegan.retouching import Critic, Retouched, Retoucher, jolted
-from zihand.neural import checkpoint, team
+from zihand.neural import checkpoint, distributed
 from zihand.neural.checkpoint import Tensors
 from zihand.neural.device import mixed_precision, side_by_side
 
 LOSSES = "adversarial G", "adversarial F", "cycle x", "cycle y", "discriminator y", "discriminator x"
-BETAS = 0.5, 0.999
+MOMENTUM = 0.5  # Adam's β₁
 SPINE = 0.95  # a pixel with this share of its darkest neighbour's ink lies along the middle of a stroke
 BREAKING = 5.0  # how much more it costs to wipe out the middle of a stroke than to change its edge
 
@@ -78,7 +78,8 @@ class CycleGan(nn.Module):
         self.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._rate, on_gpu = torch.zeros((), device=device), device.type == "cuda"
         self._weights = [*self.generators.parameters(), *self.discriminators.parameters()]
-        self._optimizer = torch.optim.Adam(self._weights, self._rate, BETAS, fused=True, capturable=on_gpu)
+        betas = MOMENTUM, recipe.memory
+        self._optimizer = torch.optim.Adam(self._weights, self._rate, betas, fused=True, capturable=on_gpu)
 
     @property
     def writer(self) -> nn.Module:
@@ -91,7 +92,7 @@ class CycleGan(nn.Module):
         of_y, of_x = side_by_side([partial(self._half, side, batch) for side in (0, 1)], self._device)
         torch._foreach_add_(of_y.generators, of_x.generators)
         slopes = [*of_y.generators, *of_y.discriminator, *of_x.discriminator]
-        team.average(slopes)
+        distributed.average(slopes)
         for weight, slope in zip(self._weights, slopes, strict=True):
             weight.grad = slope
         self._rate.copy_(batch.rate)
@@ -130,13 +131,13 @@ class CycleGan(nn.Module):
         return Half(torch.stack([fooling, cycle, judging]).detach(), of_generators, of_judge)
 
     def tensors(self) -> Tensors:
-        """All that a run needs to go on. Every process of a team must ask together, as each has its own pools."""
+        """All that a run needs to go on. Under torchrun every process must ask together, as each has its own pools."""
         tensors = {name: tensor for name, tensor in self.state_dict().items() if not name.startswith("pools.")}
-        tensors |= {f"pools.{name}": team.stacked(tensor) for name, tensor in self.pools.state_dict().items()}
+        tensors |= {f"pools.{name}": distributed.stacked(tensor) for name, tensor in self.pools.state_dict().items()}
         return tensors | checkpoint.named("optimizer", checkpoint.optimizer_tensors(self._optimizer))
 
     def restore(self, tensors: Tensors) -> None:
-        own = {name: pools[team.rank()] for name, pools in tensors.items() if name.startswith("pools.")}
+        own = {name: pools[distributed.rank()] for name, pools in tensors.items() if name.startswith("pools.")}
         self.load_state_dict({name: tensors[name] for name in self.state_dict()} | own)
         checkpoint.restore_optimizer(self._optimizer, checkpoint.under("optimizer", tensors))
 

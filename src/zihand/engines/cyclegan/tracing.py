@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 from scipy.ndimage import distance_transform_edt
-from skimage.morphology import skeletonize
 
 from zihand.ink.clean import pen_radius
 from zihand.ink.field import MARGIN, Field
+from zihand.ink.thinning import thinned
 from zihand.numeric import Bitmap, Floats
 
 FINE = 192  # pixels across the picture when its edge is found
@@ -28,7 +28,7 @@ def inked(square: Bitmap, weight: float = 1.0, guide: Bitmap | None = None) -> F
     if guide is not None and (strokes := _enlarged(guide) > 0).any():
         radius = max(HAIRLINE * pen_radius(strokes), 1)
         pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(radius) + 1,) * 2)
-        hairlines = cv2.dilate(skeletonize(strokes).view(np.uint8), pen).astype(np.float32)
+        hairlines = cv2.dilate(thinned(strokes).view(np.uint8), pen).astype(np.float32)
         values = np.maximum(values, 2 * cv2.GaussianBlur(hairlines, (0, 0), radius / 2) - 1)
         count, blots = cv2.connectedComponents((values > 0).view(np.uint8))
         values[(np.bincount(blots[strokes], minlength=count) == 0)[blots] & (blots > 0)] = -1

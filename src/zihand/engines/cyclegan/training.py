@@ -14,7 +14,7 @@ from zihand.engines.cyclegan.recipe import Recipe
 from zihand.engines.cyclegan.run import Plan, Saved
 from zihand.engines.cyclegan.step import LOSSES, Batch, CycleGan, batch_of
 from zihand.errors import TrainingError
-from zihand.neural import team
+from zihand.neural import distributed
 from zihand.neural.device import best_device
 from zihand.neural.graph import WARM_UP, Stepper
 from zihand.neural.streams import Job, finished
@@ -32,14 +32,14 @@ TIMED = 2.0  # seconds for which steps are timed
 def planned_steps(recipe: Recipe, x: Bitmap, y: Bitmap, minutes: float | None) -> int:
     """The recipe's steps, an epoch being the larger set once; or as many as this machine takes in the minutes."""
     if minutes is None:
-        return recipe.steps or max(1, recipe.epochs * max(len(x), len(y)) // (recipe.batch * team.size()))
+        return recipe.steps or max(1, recipe.epochs * max(len(x), len(y)) // (recipe.batch * distributed.size()))
     device, batch, count, start = best_device(), _batch(recipe, 0, x, y, 0, 1), -WARM_UP - 1, 0.0
     stepper = Stepper(CycleGan(recipe, 0, device).step, device)
-    while team.leaders(count < 1 or time.monotonic() - start < TIMED):
+    while distributed.broadcast(count < 1 or time.monotonic() - start < TIMED):
         stepper(*batch).cpu()
         count += 1
         start = start if count > 0 else time.monotonic()
-    return team.leaders(max(1, int(60 * minutes * count / (time.monotonic() - start))))
+    return distributed.broadcast(max(1, int(60 * minutes * count / (time.monotonic() - start))))
 
 
 def train(plan: Plan, x: Bitmap, y: Bitmap, folder: Path, progress: Progress | None = None) -> None:
@@ -66,28 +66,28 @@ def training(
             continue
         yield
         latest, recent = torch.stack(recent), []
-        team.average([latest])
+        distributed.average([latest])
         losses = torch.cat([losses, latest.cpu()])
         if not latest.isfinite().all():
             first = int(losses.sum(1).isfinite().sum()) + 1
             raise TrainingError(f"training failed at step {first:,}: its losses are not numbers. Try another --seed")
-        if team.leaders(done == plan.steps or time.monotonic() > due):
+        if distributed.broadcast(done == plan.steps or time.monotonic() > due):
             began, tensors, rows = time.monotonic(), gan.tensors(), _shown(gan, x, y)
             if done >= SETTLED and not may_collapse and (cause := collapse(rows[0], rows[1])):
                 raise TrainingError(f"the run in {folder} collapsed by step {done:,}: {cause}. Try another --seed")
-            if not team.rank():
+            if not distributed.rank():
                 run.save(folder, Saved(plan, tensors | {"losses": losses}), rows)
             due = time.monotonic() + max(SAVE_EVERY, (time.monotonic() - began) / SAVING_SHARE)
 
 
 def _batch(recipe: Recipe, seed: int, x: Bitmap, y: Bitmap, step: int, steps: int) -> Batch:
-    first = (step * team.size() + team.rank()) * recipe.batch
+    first = (step * distributed.size() + distributed.rank()) * recipe.batch
 
     def next_of(side: int, squares: Bitmap) -> Tensor:
         places = (divmod(number, len(squares)) for number in range(first, first + recipe.batch))
         return pictures_of(squares[[_order(seed, side, len(squares), epoch)[at] for epoch, at in places]])
 
-    rng = np.random.default_rng([seed, 2 + team.rank(), step])
+    rng = np.random.default_rng([seed, 2 + distributed.rank(), step])
     return batch_of(next_of(0, x), next_of(1, y), recipe, step, steps, rng)
 
 

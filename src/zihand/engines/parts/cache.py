@@ -1,4 +1,4 @@
-"""Lessons kept on disk, so that a `.hand` is studied once. The file can be lost at any time, and is then made again."""
+"""Exemplars kept on disk, so that a `.hand` is analysed once. If the file is lost, it is made again."""
 
 import hashlib
 import json
@@ -13,15 +13,15 @@ from zipfile import BadZipFile
 import numpy as np
 from platformdirs import user_cache_path
 
-from zihand.engines.parts.lesson import Lesson
+from zihand.engines.parts.exemplar import Exemplar
 from zihand.errors import OutputError
 from zihand.files import write_atomically
+from zihand.fitting.fit import Fit
 from zihand.ink.glyph import Glyph
 from zihand.numeric import Floats
-from zihand.script.fit import Fit
 
 
-def load_lessons(hand: Path) -> dict[str, Lesson]:
+def load_exemplars(hand: Path) -> dict[str, Exemplar]:
     """What was saved for this file by this very code and data, by whatever keys it had."""
     with suppress(OSError, ValueError, LookupError, EOFError, BadZipFile), np.load(_place(hand)) as file:
         index, numbers = json.loads(file["index"].tobytes()), file["numbers"]
@@ -33,11 +33,11 @@ def load_lessons(hand: Path) -> dict[str, Lesson]:
 
         if index.pop("code") == _code():
             pairs = zip(index, map(whole, index.values()), strict=True)
-            return {key: Lesson(Glyph(*glyph), fit and Fit(*fit), margin) for key, (glyph, fit, margin) in pairs}
+            return {key: Exemplar(Glyph(*glyph), fit and Fit(*fit), margin) for key, (glyph, fit, margin) in pairs}
     return {}
 
 
-def save_lessons(hand: Path, lessons: dict[str, Lesson]) -> None:
+def save_exemplars(hand: Path, exemplars: dict[str, Exemplar]) -> None:
     arrays: list[Floats] = [np.zeros(0)]
     size = 0
 
@@ -48,7 +48,7 @@ def save_lessons(hand: Path, lessons: dict[str, Lesson]) -> None:
         return {"start": size - array.size, "stop": size, "shape": array.shape}
 
     index: dict[str, Any] = {"code": _code()}
-    for key, one in lessons.items():
+    for key, one in exemplars.items():
         index[key] = (
             (one.glyph.char, one.glyph.contours, one.glyph.strokes),
             one.fit and list(vars(one.fit).values()),
@@ -68,7 +68,7 @@ def _place(hand: Path) -> Path:
 
 @cache
 def _code() -> str:
-    """Changes with any of zihand's source or shipped data, on which lessons might depend."""
+    """Changes with any of zihand's source or shipped data, on which exemplars might depend."""
     package, digest = Path(__file__).parents[2], hashlib.sha256()
     for path in sorted({*package.rglob("*.py"), *package.rglob("data/*.*")}):
         digest.update(path.read_bytes())

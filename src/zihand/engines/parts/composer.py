@@ -5,37 +5,44 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zihand.engines.parts.compose import Draft, compose, plain
+from zihand.characters.charsets import Charset, characters, is_traditional
+from zihand.characters.reference import Character, reference
+from zihand.engines.parts.draft import Draft, compose, plain
 from zihand.engines.parts.joins import Joins
 from zihand.engines.parts.layout import Layout
 from zihand.engines.parts.library import Library, Piece
 from zihand.engines.parts.mend import mended
+from zihand.engines.parts.proof import Method, PartOrigin, Proof
 from zihand.engines.parts.proofread import Fault, Standard, faults_of, strays
-from zihand.ink.glyph import Proof, Source, Way
+from zihand.engines.parts.tuning import (
+    BOLDNESS,
+    CARE_BY_FREQUENCY,
+    CARE_BY_STROKES,
+    CARE_IF_FOREIGN,
+    CARE_IF_RARE,
+    CARE_IF_UNREAD,
+    MILD,
+    READ_AS_WELL,
+    RETRIES,
+    STRAY_AS_FAR,
+)
+from zihand.fitting.fit import Fit, pen_path
 from zihand.numeric import Floats, between
-from zihand.script.charsets import Charset, characters, is_traditional
-from zihand.script.fit import Fit, pen_path
-from zihand.script.reference import Character, reference
 
-# Each pair runs from the writer's full cursive to their tidiest.
-BOLDNESS = 1.1, 0.3  # of their habits of layout. Above 1 it makes up for a regression's pull toward print.
-READ_AS_WELL = 0.75, 0.05  # the quantile of their own samples' margins that a composed character must match
-STRAY_AS_FAR = 0.92, 0.05  # likewise for the longest flourish in each
 CLEAREST = -3.0  # the best margin that is ever asked for
-SIMPLE = (4, 5, 8), (0.65, 0.35, 0)  # the care, by strokes
-FREQUENT = (-3.8, -3.4), (0, 0.4)  # and by log10 frequency
-RARE = 0.4  # and for one outside the common set, which a reader cannot guess from its outline
-UNREAD = 0.6  # and for a character that the MQDF cannot proofread
-FOREIGN = 0.9  # and for one of the other script, whose dense parts the writer has not written
 COMMON = 4e-4  # the frequency from which a character is seen so often that passing is not enough
 CLEAR, CLARITY = -4.0, 0.08  # the margin that such a one tries other pieces for; and the faults that a unit short costs
-MILD = 0.8  # the boldness once written parts have failed
-RETRIES = 3  # with other pieces
-COSTS = {Way.WRITTEN_PARTS: 0.0, Way.OTHER_PARTS: 0.1, Way.TIDIED: 0.45, Way.PLAIN: 0.9}  # in faults; less with care
+# What each method counts for, in faults; less for a character that gets care.
+COSTS = {
+    Method.WRITTEN_PARTS: 0.0,
+    Method.OTHER_PARTS: 0.1,
+    Method.TIDIED: 0.45,
+    Method.PLAIN: 0.9,
+}
 
 
 class Attempt(NamedTuple):
-    way: Way
+    method: Method
     draft: Draft
     faults: list[Fault]
     margin: float
@@ -60,7 +67,7 @@ class Composer:
         reluctance, clarity = (1 - self._care(character)) ** 2, CLARITY * _is_common(character)
 
         def cost(attempt: Attempt) -> float:
-            return attempt.doubt + reluctance * COSTS[attempt.way] + clarity * max(attempt.margin - CLEAR, 0)
+            return attempt.doubt + reluctance * COSTS[attempt.method] + clarity * max(attempt.margin - CLEAR, 0)
 
         tried = []
         for attempt in self._attempts(character, rng):
@@ -68,11 +75,11 @@ class Composer:
             passed = [one for one in tried if not one.faults]
             if passed and (not clarity or passed[-1].margin < CLEAR or len(tried) > RETRIES):
                 break
-        way, draft, faults, _ = best = min(tried, key=cost)
-        pieces = [] if way == Way.PLAIN else draft.pieces
-        sources = tuple(_source(character, piece) for piece in pieces)
+        method, draft, faults, _ = best = min(tried, key=cost)
+        pieces = [] if method == Method.PLAIN else draft.pieces
+        origins = tuple(_origin(character, piece) for piece in pieces)
         doubt = best.doubt + max((piece.cost for piece in pieces), default=0) / 8
-        return _path(draft), Proof(way, doubt, tuple(dict.fromkeys(fault.name for fault in faults)), sources)
+        return _path(draft), Proof(method, doubt, tuple(dict.fromkeys(fault.name for fault in faults)), origins)
 
     def alternatives(self, character: Character, rng: np.random.Generator) -> Iterator[list[Floats]]:
         """The pen path of every attempt, whether it passes or not."""
@@ -86,9 +93,9 @@ class Composer:
         )
         standard = Standard(max(margin, 0) + neatness * CLEAREST, stray, neatness > 0.5 or _is_common(character))
 
-        def judged(way: Way, draft: Draft, joining: float = 0) -> Attempt:
+        def judged(method: Method, draft: Draft, joining: float = 0) -> Attempt:
             draft = self._joins.added(mended(draft), joining, rng) if joining else mended(draft)
-            return Attempt(way, draft, *faults_of(draft, standard))
+            return Attempt(method, draft, *faults_of(draft, standard))
 
         boldness = between(BOLDNESS, neatness**2)  # the layout is the last thing to be tidied
         expected = self._layout.expect(character, boldness)
@@ -96,25 +103,25 @@ class Composer:
         banned: list[Piece] = []
         for retry in range(1 + RETRIES):
             draft = compose(character, expected, pieces, neatness, rng)
-            yield (attempt := judged(Way.OTHER_PARTS if retry else Way.WRITTEN_PARTS, draft, (1 - neatness) ** 2))
+            yield (attempt := judged(Method.OTHER_PARTS if retry else Method.WRITTEN_PARTS, draft, (1 - neatness) ** 2))
             blamed = {int(draft.piece_of[fault.stroke]) for fault in attempt.faults if fault.stroke is not None}
             banned += [pieces[one] for one in blamed] or [max(pieces, key=lambda one: one.cost * len(one.strokes))]
             if retry < RETRIES:
                 pieces = self._library.cover(character, expected, rng, banned)
         expected = self._layout.expect(character, min(boldness, MILD))
-        yield judged(Way.TIDIED, compose(character, expected, first, 1.0, rng))
-        yield judged(Way.PLAIN, plain(character, expected, first))
-        yield judged(Way.PLAIN, plain(character, self._layout.expect(character, 0), first))
+        yield judged(Method.TIDIED, compose(character, expected, first, 1.0, rng))
+        yield judged(Method.PLAIN, plain(character, expected, first))
+        yield judged(Method.PLAIN, plain(character, self._layout.expect(character, 0), first))
 
     def _care(self, character: Character) -> float:
         """The least neatness. A flaw shows most in a simple one, and oftenest in a frequent one."""
         if character.char not in self._script:
-            return FOREIGN
+            return CARE_IF_FOREIGN
         if character.char not in reference():
-            return UNREAD
-        simple = np.interp(len(character.medians), *SIMPLE)
-        frequent = np.interp(np.log10(reference().frequency(character.char) + 1e-9), *FREQUENT)
-        return float(max(simple, frequent, RARE * (character.char not in self._usual)))
+            return CARE_IF_UNREAD
+        simple = np.interp(len(character.medians), *CARE_BY_STROKES)
+        frequent = np.interp(np.log10(reference().frequency(character.char) + 1e-9), *CARE_BY_FREQUENCY)
+        return float(max(simple, frequent, CARE_IF_RARE * (character.char not in self._usual)))
 
 
 def _is_common(character: Character) -> bool:
@@ -125,7 +132,7 @@ def _path(draft: Draft) -> list[Floats]:
     return pen_path(draft.strokes, [(first, line) for first, _, line in draft.joins])
 
 
-def _source(character: Character, piece: Piece) -> Source:
+def _origin(character: Character, piece: Piece) -> PartOrigin:
     strokes = tuple(sorted(piece.strokes.tolist()))
     names = (part.name for part in character.parts if part.strokes == strokes and part.name in reference())
-    return Source(next(names, ""), len(strokes), piece.fit.char)
+    return PartOrigin(next(names, ""), len(strokes), piece.fit.char)

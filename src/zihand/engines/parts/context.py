@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from zihand.characters.reference import ANCHORS, Character
 from zihand.ink.curves import box, length
 from zihand.numeric import Floats, Ints, compiled_brief
-from zihand.script.reference import ANCHORS, Character
 
 AROUND = 0.15  # ems within which other ink crowds a stroke
 FREE = 0.2  # ems from any other stroke, beyond which an end is no freer

@@ -9,16 +9,15 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from zihand.engines.parts.compose import Draft
+from zihand.engines.parts.draft import Draft
+from zihand.engines.parts.tuning import ALIKE_MOVES, LIKELY_JOIN, UNLIFTED
+from zihand.fitting.fit import Fit
 from zihand.ink.curves import length, smooth, spaced
+from zihand.ink.glyph import PATH_SPACING
 from zihand.numeric import Floats
-from zihand.script.fit import PATH_SPACING, Fit
 
-ALIKE = 0.09  # ems within which two moves are alike
 HEADING = 0.08  # ems that a difference of a radian in a stroke's heading counts for
 UNSEEN = 0.5  # moves' worth of belief that the pen is lifted
-TOUCHING = 0.035  # ems; ends that are closer run into each other with no join of their own
-LIKELY = 0.11  # the chance from which a join is drawn, give or take half of it by lot. Images hide many joins.
 MOST_FITS = 400
 
 
@@ -31,7 +30,7 @@ class Joins:
             own = {first: line for first, second, line in fit.joins if second == first + 1}
             moves.append(_moves(fit.strokes))
             gaps = np.hypot(*moves[-1][:, :2].T)
-            joined += [gap < TOUCHING or (s in own and length(own[s]) > gap / 2) for s, gap in enumerate(gaps)]
+            joined += [gap < UNLIFTED or (s in own and length(own[s]) > gap / 2) for s, gap in enumerate(gaps)]
             widths += [line[:, 2].mean() / fit.pen for line in own.values()]
         self._moves, self._joined = np.concatenate(moves), np.array(joined, float)
         self._width = float(np.median(widths)) if widths else 1.0
@@ -40,9 +39,9 @@ class Joins:
         """The draft with joins between its pieces, at `share` of the writer's own rate."""
         seams = np.flatnonzero(np.diff(draft.piece_of))
         moves = _moves(draft.strokes)[seams]
-        weights = np.exp(cdist(moves, self._moves, "sqeuclidean") / (-2 * ALIKE**2))
+        weights = np.exp(cdist(moves, self._moves, "sqeuclidean") / (-2 * ALIKE_MOVES**2))
         chances = share * weights @ self._joined / (weights.sum(1) + UNSEEN)
-        drawn = seams[chances > LIKELY * rng.uniform(0.5, 1.5, len(seams))].tolist()
+        drawn = seams[chances > LIKELY_JOIN * rng.uniform(0.5, 1.5, len(seams))].tolist()
         joins = [(s, s + 1, self._join(draft.strokes[s], draft.strokes[s + 1])) for s in drawn]
         return draft._replace(joins=draft.joins + joins)
 

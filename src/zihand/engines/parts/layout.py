@@ -13,18 +13,14 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import cdist
 
+from zihand.characters.forms import form_of
+from zihand.characters.reference import ANCHORS, Character
 from zihand.engines.parts.context import contexts
+from zihand.engines.parts.tuning import PLACE_NOISE, SHAPE_NOISE, SHAPELIER, SHARED_NOISE, SHARED_REACH, STRETCH
+from zihand.fitting.fit import Fit
 from zihand.ink.curves import length
 from zihand.numeric import Floats, compiled, starts_of
-from zihand.script.fit import Fit
-from zihand.script.forms import form_of
-from zihand.script.reference import ANCHORS, Character
 
-# Variances, against that of a habit of displacement. More noise trusts single samples less.
-STRETCH = 10.0  # of a habit of stretching, for each square em from the middle
-PLACE_NOISE, SHAPE_NOISE = 0.025, 0.03  # of one writing of a stroke
-SHARED_NOISE, SHARED_REACH = 0.04, 0.2  # of a slip that moves neighbouring strokes together; and its reach in ems
-SHAPELIER = 1.2  # averaging blurs a stroke's shape more than its place, and this makes up for it
 STEADY = 0.25  # the strength of the belief that the hand is unslanted, which matters only with very few samples
 # The work grows with the cube of the strokes, so many samples are shared among experts, whose answers are averaged.
 MOST_STROKES, MOST_EXPERTS = 4000, 3

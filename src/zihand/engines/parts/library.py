@@ -12,29 +12,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zihand.characters.forms import form_of
+from zihand.characters.reference import ANCHORS, Character
+from zihand.engines.parts.tuning import CoverCosts
+from zihand.fitting.fit import Fit
 from zihand.ink.curves import length
 from zihand.numeric import Floats, Ints, Mask, compiled, starts_of
-from zihand.script.fit import Fit
-from zihand.script.forms import form_of
-from zihand.script.reference import ANCHORS, Character
 
 LONGEST = 16  # strokes in a run
 THINNEST = 0.3  # a run's least spread across, as a share of its whole spread, so that flat ones stretch sanely
 
-# Costs for each stroke of a run.
-WRONG_SHAPE = 2.0  # the reference shapes differ
-UNUSUAL = 0.8  # the written shape is not what the writer would be expected to do here
-STRETCHED = 1.6  # it must change size
-MOVED = 1.5  # it comes from elsewhere in the character
+# Costs for each stroke of a run, wherever it is used.
 DOUBTFUL = 0.1  # the stroke fitted its ink poorly
 DOUBTFUL_SAMPLE = 0.05  # so did the others of its sample
 FAINT, HAIRLINE = 0.5, 0.35  # it is all a hairline, of fewer pens than this
-VARIETY = 0.03  # chance, so that one written part does not serve everywhere
 # Costs for a run.
-SEAM = 0.8  # for each run used
 CUT_JOIN = 1.0  # for each em of ink that tied it to its neighbours, and may have been its own
 BANNED = 1.5  # it was tried, and something was wrong with it
-HOPELESS = 1.5  # a stroke's mean cost beyond which a run is not used
 
 
 class Piece(NamedTuple):
@@ -83,7 +77,7 @@ class Library:
                 (self._starts < start + len(piece.strokes)) & (self._starts + np.diff(self._rows) > start)
             )
         index = self._by_size, self._rows, self._shapes, self._frames, prices, chance
-        lengths, chosen, costs = _cheapest(character.anchors[order], expected[order], whole, *index)
+        lengths, chosen, costs = _cheapest(character.anchors[order], expected[order], whole, *index, CoverCosts())
         pieces, stop = [], len(order)
         while stop:
             size, start = lengths[stop], self._starts[chosen[stop]]
@@ -174,6 +168,7 @@ def _cheapest(
     frames: Floats,
     costs: Floats,
     chance: Floats,
+    rates: CoverCosts,
 ) -> tuple[Ints, Ints, Floats]:
     """For each count of leading strokes, the last run of their cheapest cover: its size, its index and its cost."""
     count = len(printed)
@@ -185,14 +180,16 @@ def _cheapest(
             start = stop - size
             if not whole[start, stop]:
                 continue
-            before = totals[start] + SEAM
-            bound = min(totals[stop] - before, HOPELESS * size if size > 1 else 1e18)
+            before = totals[start] + rates.seam
+            bound = min(totals[stop] - before, rates.hopeless * size if size > 1 else 1e18)
             _describe(printed[start:stop], expected[start:stop], shape, frame)
             weight = frame[4] / 0.15 / ANCHORS  # the same flaw shows more in a larger run
             for run in range(by_size[size], by_size[size + 1]):
                 moved = (frames[run, 0] - frame[0]) ** 2 + (frames[run, 1] - frame[1]) ** 2
                 stretched = (frames[run, 2] - frame[2]) ** 2 + (frames[run, 3] - frame[3]) ** 2
-                cost = costs[run] + size * (MOVED * moved + STRETCHED * stretched + VARIETY * chance[run])
+                cost = costs[run] + size * (
+                    rates.moved * moved + rates.stretched * stretched + rates.variety * chance[run]
+                )
                 for stroke in range(size):
                     if cost >= bound:
                         break
@@ -200,7 +197,7 @@ def _cheapest(
                     for k in range(2 * ANCHORS):
                         wrong += (shapes[rows[run] + stroke, 0, k] - shape[stroke, 0, k]) ** 2
                         unusual += (shapes[rows[run] + stroke, 1, k] - shape[stroke, 1, k]) ** 2
-                    cost += weight * (WRONG_SHAPE * wrong + UNUSUAL * unusual)
+                    cost += weight * (rates.wrong_shape * wrong + rates.unusual * unusual)
                 if cost < bound:
                     bound, totals[stop] = cost, before + cost
                     sizes[stop], chosen[stop], paid[stop] = size, run, cost

@@ -2,25 +2,28 @@
 
 import numpy as np
 
-from zihand.engines.parts.compose import Draft
+from zihand.characters.contacts import STOPS, meetings, printed_meetings, tail_limits
+from zihand.characters.forms import form_of
+from zihand.engines.parts.draft import Draft
+from zihand.engines.parts.tuning import SIMPLE_STROKES
 from zihand.ink.curves import length, resample
+from zihand.ink.glyph import PATH_SPACING
 from zihand.numeric import Floats
-from zihand.script.contacts import SPACING, STOPS, meetings, printed_meetings, tail_limits
-from zihand.script.forms import form_of
 
-SIMPLE = 6  # strokes; a character of so few is told from its look-alikes by its contacts alone
 FALL = 0.55  # the least slope of a flat leftward stroke in such a character
 
 
 def mended(draft: Draft) -> Draft:
     """Within one written piece of a dense character, a loose contact is the writer's habit, and is left alone."""
-    simple = len(draft.strokes) <= SIMPLE
+    simple = len(draft.strokes) <= SIMPLE_STROKES
     strokes = list(map(_sloped, draft.strokes, draft.character.anchors, strict=True) if simple else draft.strokes)
     met, moved = meetings(strokes), {stroke for stroke, line in enumerate(strokes) if line is not draft.strokes[stroke]}
     for (stroke, other, end), (least, most) in tail_limits(draft.character, simple).items():
         tail = met.tails[stroke, other, end]
         wanted = min(max(tail, least), most)
-        if abs(wanted - tail) > SPACING / 2 and (simple or not _is_habit(draft, stroke, other, end, most < np.inf)):
+        if abs(wanted - tail) > PATH_SPACING / 2 and (
+            simple or not _is_habit(draft, stroke, other, end, most < np.inf)
+        ):
             line = strokes[stroke][:: 1 if end else -1]
             if tail - wanted < 0.4 * length(line):  # any more would make it another stroke
                 strokes[stroke] = np.ascontiguousarray(_lengthened(line, wanted - tail)[:: 1 if end else -1])
@@ -62,7 +65,7 @@ def _lengthened(line: Floats, by: float) -> Floats:
     else:
         heading = line[-1] - line[max(-5, -len(line))]
         track = np.vstack([fine, fine[-1] + heading * by / (np.hypot(*heading[:2]) + 1e-9)])
-    out = resample(track, max(3, round(length(track) / SPACING) + 1))
+    out = resample(track, max(3, round(length(track) / PATH_SPACING) + 1))
     out[:, 2] = resample(fine, len(out))[:, 2]
     return out
 
@@ -70,6 +73,6 @@ def _lengthened(line: Floats, by: float) -> Floats:
 def _is_adrift(join: Floats, first: int, second: int, moved: set[int], strokes: list[Floats]) -> bool:
     """Whether a join hung on an end that has been trimmed away."""
     return any(
-        np.linalg.norm(strokes[stroke][:, None, :2] - join[[0, -1], :2], axis=2).min() > 1.5 * SPACING
+        np.linalg.norm(strokes[stroke][:, None, :2] - join[[0, -1], :2], axis=2).min() > 1.5 * PATH_SPACING
         for stroke in moved & {first, second}
     )

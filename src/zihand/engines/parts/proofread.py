@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zihand.engines.parts.compose import Draft
-from zihand.engines.parts.mend import SIMPLE
+from zihand.characters.contacts import APART, FAR, THROUGH, TOUCH, meetings, printed_meetings, tail_limits
+from zihand.characters.reference import ANCHORS
+from zihand.engines.parts.draft import Draft
+from zihand.engines.parts.tuning import SIMPLE_STROKES
 from zihand.ink.curves import length, resample
 from zihand.numeric import Floats, Ints, compiled, starts_of
 from zihand.recognition.margin import reading_margin
-from zihand.script.contacts import APART, FAR, THROUGH, TOUCH, meetings, printed_meetings, tail_limits
-from zihand.script.reference import ANCHORS
 
 SHORTEST = 0.4  # the share of its expected length that must show of a stroke, clear of the others
 HIDDEN = 0.022  # ems from another stroke, running the same way, within which a stroke does not show
@@ -47,7 +47,7 @@ class Standard(NamedTuple):
 def faults_of(draft: Draft, standard: Standard) -> tuple[list[Fault], float]:
     """And the margin by which the MQDF prefers another character."""
     allowed, stray, strict = standard
-    simple = len(draft.strokes) <= SIMPLE
+    simple = len(draft.strokes) <= SIMPLE_STROKES
     faults = [*_lost(draft, strict or simple), *_contacts(draft, simple, strict)]
     longest = ASTRAY / 2 if simple or strict else max(ASTRAY, stray)
     faults += [Fault("it has a stray stroke", stroke) for stroke, ink in strays(draft.joins).items() if ink > longest]

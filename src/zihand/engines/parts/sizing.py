@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from zihand.characters.forms import form_of
+from zihand.characters.reference import Character
 from zihand.engines.parts.layout import Layout
+from zihand.engines.parts.tuning import USUAL_EXTENT
+from zihand.fitting.fit import Fit
 from zihand.ink.curves import box, length
 from zihand.numeric import Floats
-from zihand.script.fit import Fit
-from zihand.script.forms import form_of
-from zihand.script.reference import Character
 
-USUAL_EXTENT = 0.8  # ems across an ordinary character's centre lines; more would crowd running text
 ORDINARY = "的我这说想国都时家要道样种新间得"  # common characters of middling density, in every layout
 OWN_SIZE = 0.1  # how far a written character may depart from its expected size; more is likely the cropping
 

@@ -4,17 +4,13 @@ import math
 
 import numpy as np
 
+from zihand.characters.reference import ANCHORS
 from zihand.engines.parts.library import moments
+from zihand.engines.parts.tuning import CLING, END_GRIP, EVENING, PULL
 from zihand.ink.curves import smooth
 from zihand.numeric import Floats, Ints, between, compiled_brief, runs_of, starts_of
-from zihand.script.reference import ANCHORS
 
-# Each pair runs from the writer's full cursive to their tidiest.
-PULL = 0.65, 0.9  # how far a piece is drawn from its written shape to the expected one
-CLING = 0.04, 0.012  # ems within which strokes move as one, so that the writer's knots and abbreviations stay
 SMOOTHING = 10  # passes over a stroke's moves, so that bending leaves no kink
-TOUCHING = 0.03  # ems within which a stroke's end touches another stroke, and goes with it
-EVENING = 0.8  # how far a heavy or a light piece is brought to the weight of the rest
 
 
 def warped(
@@ -28,7 +24,7 @@ def warped(
     """
     points, starts = np.concatenate(lines), starts_of([len(line) for line in lines])
     moves = _stretch(points, starts, written, was, expected, printed, between(PULL, neatness))
-    _hold_together(points, starts, len(written), moves, between(CLING, neatness))
+    _hold_together(points, starts, len(written), moves, between(CLING, neatness), END_GRIP)
     points[:, :2] += moves
     points[:, 2] /= pen ** (1 - EVENING) * (points[:, 2].sum() / len(points)) ** EVENING
     return runs_of(points, starts)
@@ -59,7 +55,7 @@ def _stretch(
 
 
 @compiled_brief
-def _hold_together(points: Floats, starts: Ints, strokes: int, moves: Floats, cling: float) -> None:
+def _hold_together(points: Floats, starts: Ints, strokes: int, moves: Floats, cling: float, grip: float) -> None:
     """Change the strokes' moves so that what touched still touches, and give each join the moves of its two ends."""
     shared = np.zeros((starts[strokes], 2))
     for p in range(len(shared)):
@@ -85,7 +81,7 @@ def _hold_together(points: Floats, starts: Ints, strokes: int, moves: Floats, cl
                 squared = (points[p, 0] - points[q, 0]) ** 2 + (points[p, 1] - points[q, 1]) ** 2
                 if squared < least and not first <= q <= last:
                     nearest, least = q, squared
-            hold = math.exp(-least / (2 * TOUCHING**2)) if line < strokes else 1.0
+            hold = math.exp(-least / (2 * grip**2)) if line < strokes else 1.0
             for axis in range(2):
                 lag[end, axis] = hold * (moves[nearest, axis] - moves[p, axis])
         for p in range(first, last + 1):

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from zihand.engines.parts.tuning import BROADEST, PLUMP
+from zihand.fitting.fit import Fit
 from zihand.ink.curves import smooth, tangents
 from zihand.numeric import Floats, Ints, compiled, runs_of, starts_of
-from zihand.script.fit import Fit
 
-BROADEST = 96  # the percentile of the writer's widths beyond which a swelling is two strokes run together
 FILL = 0.85  # the share of the gap between neighbouring strokes that their ink may take
-PLUMP = 1.02  # makes up the ink that those two limits take
 THINNEST = 0.65  # the share of its width that a crowded stroke keeps; strokes closer than that allows may merge
 EASING = 14  # passes over the lightening along a stroke; fewer leave it beaded
 

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zihand.ink.glyph import Glyph
+from zihand.characters.breaks import unbroken
+from zihand.characters.charsets import is_hanzi
+from zihand.ink.glyph import UNBROKEN, Glyph
 from zihand.numeric import Floats
+from zihand.output.pages.glyph_set import GlyphSet
 from zihand.output.pages.paper import Paper
-from zihand.output.pages.scribe import Scribe
 from zihand.parallel import batched
-from zihand.script.breaks import unbroken
-from zihand.script.charsets import is_hanzi
-from zihand.script.symbols import UNBROKEN
 
 HANGING = "，。、．；：？！"  # one of these may stand in the margin, rather than take a character to the next line
 CLOSE = 0.7  # the share of its advance that a stop takes in a row with no cells
@@ -43,10 +42,10 @@ Line = list[tuple[str, float]]  # each character, and how far along its middle i
 Page = list[list[Placed]]
 
 
-def break_lines(text: str, scribe: Scribe, paper: Paper) -> list[list[Line]]:
+def break_lines(text: str, glyph_set: GlyphSet, paper: Paper) -> list[list[Line]]:
     """The lines of each page. A form feed starts a new one."""
     parts = (
-        [line for one in part.strip("\n").split("\n") for line in _lines(one, scribe, paper)]
+        [line for one in part.strip("\n").split("\n") for line in _lines(one, glyph_set, paper)]
         for part in text.split("\f")
     )
     return [page for lines in parts for page in batched(lines, paper.lines)]
@@ -61,19 +60,19 @@ def fewest_pages(text: str, paper: Paper) -> int:
     return sum(math.ceil(sum(map(lines, part.strip("\n").split("\n"))) / paper.lines) for part in text.split("\f"))
 
 
-def set_page(lines: list[Line], scribe: Scribe, paper: Paper, rng: np.random.Generator) -> Page:
-    return [list(_placed(line, paper.middle(number), scribe, paper, rng)) for number, line in enumerate(lines)]
+def set_page(lines: list[Line], glyph_set: GlyphSet, paper: Paper, rng: np.random.Generator) -> Page:
+    return [list(_placed(line, paper.middle(number), glyph_set, paper, rng)) for number, line in enumerate(lines)]
 
 
-def _lines(paragraph: str, scribe: Scribe, paper: Paper) -> Iterator[Line]:
+def _lines(paragraph: str, glyph_set: GlyphSet, paper: Paper) -> Iterator[Line]:
     def laid(unit: str, along: float) -> tuple[Line, float]:
         line = []
         for char in unit:
-            width = scribe.advance(char) * paper.size
-            if paper.cell and (scribe.is_upright(char) or char == "\u3000"):
+            width = glyph_set.advance(char) * paper.size
+            if paper.cell and (glyph_set.is_upright(char) or char == "\u3000"):
                 along = math.ceil(along / paper.cell - 1e-6) * paper.cell
                 width = room = paper.cell
-            elif char in HANGING and scribe.is_upright(char) and not paper.vertical:
+            elif char in HANGING and glyph_set.is_upright(char) and not paper.vertical:
                 room = width * CLOSE
             else:
                 room = width
@@ -99,18 +98,18 @@ def _lines(paragraph: str, scribe: Scribe, paper: Paper) -> Iterator[Line]:
     yield line
 
 
-def _placed(line: Line, across: float, scribe: Scribe, paper: Paper, rng: np.random.Generator) -> Iterator[Placed]:
+def _placed(line: Line, across: float, glyph_set: GlyphSet, paper: Paper, rng: np.random.Generator) -> Iterator[Placed]:
     drift, held = rng.normal(0, DRIFT), 0.5 if paper.cell else 1.0  # cells hold a hand steady
     for (char, along), noise in zip(line, rng.standard_normal((len(line), 2, len(DRIFT))), strict=True):
         drift = MEMORY * drift + math.sqrt(1 - MEMORY**2) * DRIFT * noise[0]
         if char.isspace():
             yield Placed(
-                Glyph(char, (), (), scribe.advance(char)),
+                Glyph(char, (), (), glyph_set.advance(char)),
                 np.array([(paper.size, 0), (0, paper.size), paper.point(along, across)]),
                 False,
             )
             continue
-        glyph, upright = scribe.next(char), scribe.is_upright(char)
+        glyph, upright = glyph_set.next(char), glyph_set.is_upright(char)
         grown, on, off, turn, squeeze = (drift + JITTER * noise[1] * (1 if upright else 0.6)).tolist()
         size, stretch = paper.size * math.exp(grown), (1 + squeeze, 1 - squeeze)
         if char in UNBROKEN:  # two must join
@@ -120,5 +119,5 @@ def _placed(line: Line, across: float, scribe: Scribe, paper: Paper, rng: np.ran
         linear = np.array([(cos * stretch[0], sin * stretch[0]), (-sin * stretch[1], cos * stretch[1])])
         centre = paper.point(along + held * on * paper.size, across + held * off * paper.size)
         yield Placed(
-            glyph, np.vstack([linear, centre - np.array([glyph.advance / 2, 0.5]) @ linear]), char in scribe.missing
+            glyph, np.vstack([linear, centre - np.array([glyph.advance / 2, 0.5]) @ linear]), char in glyph_set.missing
         )

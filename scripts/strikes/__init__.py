@@ -1,1 +1,0 @@
-"""What `build_strikes.py` fits the test for crossed-out characters on, and its network."""

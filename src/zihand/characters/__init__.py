@@ -1,0 +1,1 @@
+"""Facts about characters: reference strokes, parts, character sets, symbols, contacts and line breaks."""

@@ -1,0 +1,1 @@
+"""Fitting a character's reference strokes to a sample's ink: registration, and then routing through the skeleton."""

@@ -1,1 +1,0 @@
-"""What Chinese characters are: reference strokes, parts, character sets, and how strokes lie in ink."""

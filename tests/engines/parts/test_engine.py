@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+
+import zihand
+from tests.inks import drawn, example_image, filled, overlap, printed, thumbnail
+from zihand import InputError, Sample
+from zihand.characters.reference import reference
+from zihand.characters.symbols import symbols
+from zihand.engines.parts import PartsEngine
+from zihand.engines.parts.analysis import analyse
+from zihand.ink.curves import box, length
+from zihand.ink.glyph import Glyph
+
+
+def same(one, other):
+    return len(one.contours) == len(other.contours) and all(
+        map(np.array_equal, one.contours, other.contours, strict=True)
+    )
+
+
+def writer(lean, width):
+    engine = PartsEngine()
+    for char in zihand.characters_to_write(20):
+        engine.learn(analyse(Sample.from_image(char, drawn(printed(char, lean), width))))
+    return engine
+
+
+def with_written(engine, char, image):
+    engine.learn(analyse(Sample.from_image(char, image)))
+    return engine.draw(char)
+
+
+def test_a_written_character_appears_as_written(taught, exemplars):
+    engine = taught()
+    for exemplar in exemplars[:10]:
+        char = exemplar.glyph.char
+        assert overlap(filled(engine.draw(char).contours), example_image(char) < 128) > 0.85
+
+
+def test_composed_characters_are_near_those_that_the_writer_wrote(taught):
+    engine, unseen = taught(), zihand.characters_to_write(90)[60:]
+    real = [example_image(char) < 128 for char in unseen]
+    made = [filled(engine.draw(char).contours) for char in unseen]
+    nearest = [np.argmax([overlap(glyph, image) for image in real]) for glyph in made]
+    assert np.mean(nearest == np.arange(len(unseen))) > 0.7
+
+
+def test_composed_characters_are_nearer_to_the_writers_than_print_is(taught):
+    engine, unseen = taught(), zihand.characters_to_write(200)[60:]
+    real = [thumbnail(example_image(char) < 128) for char in unseen]
+
+    def matched(masks):
+        nearest = np.corrcoef(list(map(thumbnail, masks)), real)[: len(real), len(real) :].argmax(1)
+        return np.mean(nearest == np.arange(len(real)))
+
+    composed = matched(filled(engine.draw(char).contours) for char in unseen)
+    assert composed > 0.7
+    assert composed > matched(drawn(printed(char)) < 128 for char in unseen) + 0.1
+
+
+@pytest.mark.parametrize("lean", [-0.2, 0.25])
+def test_slant_carries_over_to_hanzi_and_letters(lean):
+    engine = writer(lean, 4)
+    for char in "十l":
+        upright = max(engine.draw(char).strokes, key=lambda stroke: np.ptp(stroke[:, 1]))
+        assert -np.polyfit(upright[:, 1], upright[:, 0], 1)[0] == pytest.approx(lean, abs=0.1)
+
+
+def test_the_pen_carries_over_to_hanzi_and_letters():
+    fine, broad = writer(0, 3), writer(0, 6)
+    for char in "永a":
+        radii = [np.concatenate(engine.draw(char).strokes)[:, 2].mean() for engine in (fine, broad)]
+        assert radii[1] / radii[0] == pytest.approx(2, abs=0.3)
+
+
+def test_the_pen_path_is_in_stroke_order_and_direction():
+    strokes = [stroke for stroke in writer(0, 4).draw("江").strokes if length(stroke) > 0.05]
+    medians = reference()["江"].medians
+    assert len(strokes) == len(medians)
+    for stroke, median in zip(strokes, medians, strict=True):
+        assert np.abs(stroke[[0, -1], :2] - median[[0, -1]]).max() < 0.12
+
+
+def test_the_pen_path_of_a_written_character_lies_on_its_outline(taught, exemplars):
+    glyph = taught().draw(exemplars[0].glyph.char)
+    redrawn, outline = filled(Glyph.from_strokes("", glyph.strokes).contours), filled(glyph.contours)
+    assert (redrawn & outline).sum() / (redrawn | outline).sum() > 0.85
+
+
+def test_glyphs_depend_on_the_seed_and_variant_but_not_on_any_order(taught, exemplars):
+    chars, first, backward = "湘赢a。", taught(), taught(exemplars[::-1])
+    glyphs = [first.draw(char) for char in chars]
+    assert all(map(same, glyphs[::-1], [backward.draw(char) for char in chars[::-1]], strict=True))
+    for other in ([taught(seed=-7).draw(char) for char in chars], [first.draw(char, 1) for char in chars]):
+        assert not all(map(same, glyphs[:2], other[:2], strict=True))
+
+
+def test_each_new_sample_takes_effect_at_once(taught, exemplars):
+    engine, char = taught(exemplars[:20]), exemplars[20].glyph.char
+    composed = engine.draw(char)
+    engine.learn(exemplars[20])
+    real = example_image(char) < 128
+    assert overlap(filled(engine.draw(char).contours), real) > 0.85 > overlap(filled(composed.contours), real)
+
+
+def test_one_stroke_is_enough_to_draw_anything():
+    engine = PartsEngine()
+    with_written(engine, "一", drawn(printed("一")))
+    for char in "乙鬱？":
+        points = np.concatenate(engine.draw(char).contours)[:, :2]
+        assert points.min() > -0.05
+        assert 0.5 < np.ptp(points, axis=0).max() < 1.05
+
+
+def test_a_character_with_no_form_must_be_written(taught):
+    engine, image = taught(), drawn([line * (0.5, 1) + (shift, 0) for shift in (0, 0.45) for line in printed("月")])
+    assert not engine.can_draw("\U00031350")
+    with pytest.raises(InputError, match="no reference strokes"):
+        engine.draw("\U00031350")
+    glyph = with_written(engine, "\U00031350", image)
+    assert glyph.advance == 1
+    assert overlap(filled(glyph.contours), image < 128) > 0.8
+
+
+def test_an_unlabelled_sample_is_refused():
+    with pytest.raises(InputError, match="which character"):
+        analyse(Sample.from_image(None, example_image("我")))
+
+
+def test_written_symbols_are_used_and_set_in_their_usual_place(taught):
+    engine, seven = taught(), drawn([[(0.3, 0.2), (0.7, 0.2), (0.45, 0.8)], [(0.4, 0.5), (0.72, 0.5)]])
+    glyph = with_written(engine, "7", seven)
+    assert overlap(filled(glyph.contours), seven < 128) > 0.7
+    assert np.concatenate(glyph.contours)[:, 1].max() == pytest.approx(0.85, abs=0.04)
+    assert glyph.advance < 0.7
+
+    comma = with_written(engine, "，", drawn([[(0.6, 0.1), (0.65, 0.5), (0.3, 0.9)]], width=24))  # cropped tightly
+    centre, size = box(np.concatenate(comma.contours))
+    assert size.max() < 0.35
+    assert centre[0] < 0.4 < 0.65 < centre[1]
+
+    dash = with_written(engine, "—", drawn([[(0.2, 0.55), (0.8, 0.45)]]))
+    assert dash.strokes[0][[0, -1], :2].round(2).tolist() == [[0, 0.5], [1, 0.5]]
+
+
+def test_every_symbol_can_be_written_as_any_blot(taught):
+    engine = taught()
+    for shape in ([[(0.5, 0.5), (0.5, 0.5)]], [[(0.05, 0.5), (0.95, 0.5)]], [[(0.5, 0.05), (0.5, 0.95)]]):
+        exemplar = analyse(Sample.from_image("a", drawn(shape)))
+        for char in [*filter(lambda char: not char.isspace(), symbols()), "é", "あ"]:
+            engine.learn(type(exemplar)(Glyph(char, exemplar.glyph.contours, exemplar.glyph.strokes), None))
+    for char in [*symbols(), "é", "あ"]:
+        for glyph in (engine.draw(char, variant) for variant in range(4)):
+            assert 0.1 < glyph.advance < 1.3
+            assert char.isspace() or -0.05 < np.concatenate(glyph.contours)[:, 1].min() < 1.15
