@@ -31,6 +31,7 @@ from zihand.characters.reference import reference
 from zihand.formats import hand
 from zihand.formats.entries import CROSSED_OUT
 from zihand.ink.picture import picture_of
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats
 
 
@@ -111,7 +112,7 @@ def _blank_sheet(seed: int, number: int, rng: np.random.Generator, folder: Path)
     return sheet.pages[number], page, origin, str(rng.choice(list(paper.PENS)))
 
 
-def _cells(page: Floats, origin: Floats, rng: np.random.Generator, folder: Path) -> dict[int, str | None]:
+def _cells(page: Floats, origin: Floats, rng: np.random.Generator, folder: Path) -> dict[int, Message | None]:
     """Why each cell that is found in a faulty photo of the page is set aside, or None."""
     if rng.random() < 0.3:
         paper.lose_corner(page, origin, int(rng.integers(4)))
@@ -123,7 +124,7 @@ def _cells(page: Floats, origin: Floats, rng: np.random.Generator, folder: Path)
     return causes
 
 
-def _outcomes(kinds: list[str], causes: dict[int, str | None]) -> Counter[str]:
+def _outcomes(kinds: list[str], causes: dict[int, Message | None]) -> Counter[str]:
     ends = {None: "in use", CROSSED_OUT: "crossed out"}
     return Counter(kinds) + Counter(f"{kinds[at]}, {ends.get(cause, 'doubted')}" for at, cause in causes.items())
 

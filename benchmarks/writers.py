@@ -17,13 +17,13 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 from make_example import SIZE, written
 
 import zihand
-from zihand.capture.writers import Style, are_two, gap, style_of
+from zihand.capture.writers import Departures, are_two, gap, style_of
 from zihand.formats import fonts
 
 LOTS, DRAWS = (10, 20, 50, 95), 10
 
 
-def style(path: Path) -> Style:
+def style(path: Path) -> Departures:
     """Of the sheet's characters, if it has most of them."""
     chars = zihand.characters_to_write()
     if path.suffix in fonts.SUFFIXES:
@@ -34,10 +34,10 @@ def style(path: Path) -> Style:
     return style_of(asked if len(asked) > 190 else samples)
 
 
-def lots(whole: Style, size: int, rng: np.random.Generator) -> tuple[Style, Style]:
+def lots(whole: Departures, size: int, rng: np.random.Generator) -> tuple[Departures, Departures]:
     """Two that share no sample."""
     rows = rng.permutation(len(whole.strokes))
-    first, second = (Style(*(array[some[:size]] for array in whole)) for some in (rows[::2], rows[1::2]))
+    first, second = (Departures(*(array[some[:size]] for array in whole)) for some in (rows[::2], rows[1::2]))
     return first, second
 
 

@@ -1,8 +1,14 @@
 """The errors that zihand raises. Each message is one line that names the cause."""
 
+from zihand.messages import Message
+
 
 class ZihandError(Exception):
     """The base of every error that bad input or a bad request can cause."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
 
 
 class InputError(ZihandError):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from zihand.errors import OutputError
+from zihand.messages import Message
 
 PathName = str | os.PathLike[str]
 
@@ -16,12 +17,12 @@ def check_writable(path: Path) -> None:
     """Refuse, before any long work, a path that plainly cannot be written."""
     try:
         if path.is_dir():
-            raise OutputError(f"cannot write {path}: it is a folder")
+            raise OutputError(Message("output-is-folder", path=path))
         folder = next(parent for parent in path.absolute().parents if parent.exists())
     except OSError as error:
-        raise OutputError(f"cannot write {path}: {error.strerror}") from error
+        raise OutputError(Message("cannot-write", path=path, cause=error.strerror)) from error
     if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise OutputError(f"cannot write {path}: {folder} is not a folder that you may write in")
+        raise OutputError(Message("folder-not-writable", path=path, folder=folder))
 
 
 def write_atomically(contents: Mapping[Path, bytes] | Iterable[tuple[Path, bytes]]) -> None:
@@ -40,7 +41,7 @@ def write_atomically(contents: Mapping[Path, bytes] | Iterable[tuple[Path, bytes
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:
-        raise OutputError(f"cannot write {path}: {error.strerror}") from error
+        raise OutputError(Message("cannot-write", path=path, cause=error.strerror)) from error
     finally:
         for draft in drafts.values():
             if draft.exists():
@@ -57,8 +58,8 @@ def locked(path: Path, patience: float) -> Iterator[None]:
         real.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(real.with_name(f".{real.name}.lock")).acquire(patience)
     except Timeout as error:
-        raise OutputError(f"cannot write {path}: another program is writing it") from error
+        raise OutputError(Message("output-locked", path=path)) from error
     except OSError as error:
-        raise OutputError(f"cannot write {path}: {error.strerror}") from error
+        raise OutputError(Message("cannot-write", path=path, cause=error.strerror)) from error
     with lock:
         yield

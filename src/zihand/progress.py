@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-Progress = Callable[[str, int, int | None], None]
+from zihand.messages import Message
+
+Progress = Callable[[Message, int, int | None], None]
 """Called with the stage's name, the steps done, and the steps in all if that is known."""
 
 
-def tracked[Item](items: Iterable[Item], stage: str, total: int | None, progress: Progress | None) -> Iterator[Item]:
+def tracked[Item](
+    items: Iterable[Item], stage: Message, total: int | None, progress: Progress | None
+) -> Iterator[Item]:
     """The items, with a report before the first and after each."""
     if progress:
         progress(stage, 0, total)

@@ -106,7 +106,7 @@ def test_the_later_image_is_drawn_and_the_earlier_is_kept(tmp_path, me, char, im
 def test_of_files_given_at_once_the_later_is_drawn(tmp_path, me, names, ages, states):
     images = drawn(printed("我")), example_image("我")
     zihand.collect([saved(tmp_path / n, i, a) for n, i, a in zip(names, images, ages, strict=True)], me)
-    by_ink = {one.sample.ink.tobytes(): state for one, state in entries.states(hand.load(me)).items()}
+    by_ink = {one.sample.ink.tobytes(): state for one, state in hand.read(me).states().items()}
     assert [by_ink[image.tobytes()] for image in images] == states
     assert likeness(me, "我", images[states[1] == "in use"]) > 0.8
 

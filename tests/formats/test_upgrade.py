@@ -27,9 +27,9 @@ def test_all_its_ink_is_there(old, is_saved):
     if is_saved:
         zihand.collect(old, old)
     assert json.loads(ZipFile(old).read("hand.json"))["zihand_hand"] == 1 + is_saved
-    archive, entries = ZipFile(EVERY_KIND), hand.load(old)
+    archive, states = ZipFile(EVERY_KIND), hand.read(old).states()
     records = json.loads(archive.read("hand.json"))["samples"]
-    assert len(entries) == len(records) - 1  # one image has two labels
+    assert len(states) == len(records) - 1  # one image has two labels
 
     def is_same(entry, record):
         sample, (x, y, side) = entry.sample, record["frame"]
@@ -50,11 +50,11 @@ def test_all_its_ink_is_there(old, is_saved):
         )
 
     for record in records:
-        (entry,) = (entry for entry in entries if is_same(entry, record))
+        (entry,) = (entry for entry in states if is_same(entry, record))
         if record["label"] in "银铁":
             assert (entry.char, entry.doubt) == ("银", "it was also labelled 铁")
         else:
-            assert [entry.char, entry.doubt, entry.guessed, entry.chosen] == [
+            assert [entry.char, entry.doubt, entry.guessed, states[entry] == "chosen"] == [
                 record[key] for key in ("label", "doubt", "guessed", "chosen")
             ]
 

@@ -57,7 +57,7 @@ def test_with_a_secret_nothing_is_served_without_it(client):
 )
 def test_bad_requests_are_named(client, path, options, status, said):
     response = client().post(f"/api/{path}", **options)
-    assert (response.status_code, said in response.json()["error"]) == (status, True)
+    assert (response.status_code, said in response.json()["error"]["en"]) == (status, True)
 
 
 def test_no_request_reaches_a_tracer_that_was_set_up_for_other_programs(client, monkeypatch):

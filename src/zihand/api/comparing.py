@@ -9,11 +9,12 @@ from threadpoolctl import threadpool_limits
 from zihand.api.inputs import Inputs, listed, read_samples
 from zihand.api.outputs import Outputs
 from zihand.errors import InputError
+from zihand.extras import require
 from zihand.files import PathName
 from zihand.formats.samples import Skipped
+from zihand.messages import Message
 from zihand.progress import Progress
 from zihand.research.comparison import Comparison, compare_samples
-from zihand.research.report import NAMES, report_files
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,13 @@ def compare(
 
     Raises `InputError` for a damaged file, or a database with nothing usable.
     """
+    require("research", Message("job-comparing"))
+    from zihand.research.report import NAMES, report_files
+
     folder = Path(output)
     outputs = Outputs(None, (folder / name for name in NAMES))
     if not databases or (test_writers is not None and test_writers < 1):
-        raise InputError("a comparison needs at least one database and one test writer")
+        raise InputError(Message("comparison-empty"))
     skipped: list[Skipped] = []
     sources = {name: read_samples(outputs.sparing(listed(one)), skipped.append) for name, one in databases.items()}
     with threadpool_limits(1):

@@ -20,10 +20,11 @@ from zihand.engines.cyclegan.recipe import BLOCKS, RECIPES, Recipe
 from zihand.engines.cyclegan.source import Source, source_of
 from zihand.engines.cyclegan.stretching import FINER, stretched, tallness
 from zihand.errors import InputError, OutputError
+from zihand.extras import require
 from zihand.files import PathName, check_writable, locked, write_atomically
 from zihand.formats.samples import Advice, Skipped
 from zihand.formats.squares import squares_of
-from zihand.neural import require_torch
+from zihand.messages import Message
 from zihand.numeric import Bitmap
 from zihand.progress import Progress
 
@@ -41,7 +42,7 @@ class CycleGanReport:
     resumed: int
     device: str
     skipped: tuple[Skipped, ...]
-    advice: tuple[str, ...]
+    advice: tuple[Message, ...]
 
 
 class Options(NamedTuple):
@@ -59,7 +60,7 @@ class Options(NamedTuple):
         check_choice("generator", self.generator, BLOCKS)
         check_ranges(blocks=self.blocks, minutes=self.minutes, steps=self.steps)
         if self.minutes and self.steps:
-            raise OutputError("give minutes or steps, not both")
+            raise OutputError(Message("minutes-and-steps"))
         return self
 
     def completed(self) -> Options:
@@ -101,14 +102,14 @@ def train_cyclegan(
     """
     folder, options = Path(output), Options(recipe, generator, blocks, minutes, steps, seed).checked()
     check_writable(folder / "losses.csv")
-    require_torch("the CycleGAN engine")
+    require("neural", Message("job-cyclegan"))
     from zihand.engines.cyclegan import run
 
     font = None if source_font is None else Path(source_font)
     begun = None
     if run.has_begun(folder):
         if not resume:
-            raise OutputError(f"{folder} holds a run already: go on with --resume, or name another folder")
+            raise OutputError(Message("run-exists", folder=folder))
         begun = run.load(folder).plan
         asked = begun.request
         options = Options(*(asked.get(name) if own is None else own for name, own in options._asdict().items()))
@@ -116,7 +117,7 @@ def train_cyclegan(
     skipped: list[Skipped] = []
     source, copy = source_of(font), folder / run.SOURCE_FONT
     if source.data and not run.has_begun(folder) and copy.exists() and source_of(copy).data != source.data:
-        raise OutputError(f"{folder} holds another {run.SOURCE_FONT}: name another folder")
+        raise OutputError(Message("run-other-font", folder=folder, name=run.SOURCE_FONT))
     hand = _hand(inputs, begun.recipe if begun else options.as_recipe(), skipped, progress)
     return _train(hand, source, options, folder, skipped, progress)
 
@@ -131,7 +132,7 @@ def train_beside(
 ) -> Path:
     """Train in a folder beside a font, named for all that decides the result. So a run resumes, and replaces none."""
     options.checked()
-    require_torch("the CycleGAN engine")
+    require("neural", Message("job-cyclegan"))
     source = source_of(None if source_font is None else Path(source_font))
     hand = _hand(inputs, options.as_recipe(), skipped, progress)
     decisive = _request(hand, source, options), options.as_recipe()
@@ -146,9 +147,9 @@ def _hand(inputs: Inputs, recipe: Recipe, skipped: list[Skipped], progress: Prog
         samples = gather_ink(listed(inputs), skipped.append, progress)
         squares = [square for _, square in squares_of(samples, side, skipped.append, prepared)]
     if len(squares) < FEWEST:
-        raise nothing_usable(f"samples of {FEWEST} or more hanzi", skipped)
+        raise nothing_usable(Message("what-some-hanzi", count=FEWEST), skipped)
     if len(squares) < FEW:
-        skipped.append(Advice(f"{len(squares)} samples", f"a CycleGAN needs {FEW} or more to learn a hand"))
+        skipped.append(Advice(Message("count-samples", count=len(squares)), Message("cyclegan-few", count=FEW)))
     by_digest = {_digest(square.tobytes()): square for square in squares}
     return np.array([by_digest[digest] for digest in sorted(by_digest)])
 
@@ -177,10 +178,10 @@ def _train(
         request = _request(hand, source, options) | {"processes": distributed.size()}
         saved = run.load(folder) if run.has_begun(folder) else None
         if saved and (other := [name for name in request if request[name] != saved.plan.request.get(name)]):
-            raise InputError(f"the run in {folder} cannot go on, as it differs in its {' and '.join(other)}")
+            raise InputError(Message("run-differs", folder=folder, names=" and ".join(other)))
         if not saved or saved.step < saved.plan.steps:
             if progress:
-                progress("Preparing the source", 0, None)
+                progress(Message("stage-source"), 0, None)
             recipe = saved.plan.recipe if saved else recipe
             y, tall = (stretched(hand, recipe.side), tallness(hand)) if recipe.stretched else (hand, 0.0)
             with threadpool_limits(1):

@@ -21,6 +21,7 @@ from zihand.formats.entries import Entry, Hand
 from zihand.formats.samples import Skipped
 from zihand.ink.glyph import Glyph
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.parallel import parallel_map
 
 VERSIONS = 8
@@ -31,7 +32,7 @@ class HandEditor:
 
     def __init__(self, path: Path) -> None:
         if path.suffix.lower() != hand.SUFFIX:
-            raise OutputError(f"cannot write {path}: its name must end in {hand.SUFFIX}")
+            raise OutputError(Message("wrong-suffix", path=path, suffix=hand.SUFFIX))
         check_writable(path)
         self.path, self._exemplars, self._lock = path, Exemplars(path), threading.RLock()
         self._stamp, self._hand = "", Hand()
@@ -73,7 +74,7 @@ class HandEditor:
         """Keep one of the `versions` that were shown at `stamp`."""
         glyphs = self.versions(char)
         if stamp != self.current()[0] or not 0 <= version < len(glyphs):
-            raise InputError("the samples have changed since those versions were drawn; choose again")
+            raise InputError(Message("versions-stale"))
         with self._changing() as held:
             held.choose(char, glyphs[version].strokes)
 
@@ -102,7 +103,7 @@ class HandEditor:
     def versions(self, char: str) -> list[Glyph]:
         """Different ways to write a hanzi."""
         if not is_hanzi(char):
-            raise InputError("only hanzi have versions")
+            raise InputError(Message("versions-only-hanzi"))
         return self._engine().versions(char, VERSIONS)
 
     def warm_up(self) -> None:
@@ -140,7 +141,7 @@ class HandEditor:
 
 def _entry(held: Hand, key: str) -> Entry:
     if not (entry := next((entry for entry in held.states() if entry.digest == key), None)):
-        raise InputError("that sample is no longer there")
+        raise InputError(Message("sample-gone"))
     return entry
 
 

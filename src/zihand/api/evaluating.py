@@ -16,6 +16,7 @@ from zihand.files import PathName
 from zihand.formats import fonts
 from zihand.formats.samples import Skipped
 from zihand.formats.squares import squares_of
+from zihand.messages import Message
 from zihand.numeric import Bitmap
 from zihand.progress import Progress, tracked
 from zihand.research.metrics import UNKNOWN, discrepancy, read_halves, read_squares
@@ -69,16 +70,18 @@ def evaluate(
     network, skipped = network_of(None if model is None else Path(model)), list[Skipped]()
     source = source_of(None if source_font is None else Path(source_font))
     with threadpool_limits(1):
-        own, own_labels = _squares(real, "real", network.side, skipped, progress)
+        own, own_labels = _squares(real, Message("what-real"), network.side, skipped, progress)
         if len(own) < 2:
-            raise InputError("the style's lower bound needs two or more real samples")
-        made, labels = _squares(generated, "generated", network.side, skipped, progress)
+            raise InputError(Message("evaluate-few"))
+        made, labels = _squares(generated, Message("what-generated"), network.side, skipped, progress)
         chars = [char for char in labels if char and source.has(char)] or list(filter(source.has, _common()))
         if not chars:
-            raise InputError(f"{source_font}: it has none of the common hanzi")
+            raise InputError(Message("font-no-hanzi", path=source_font))
         hand, lower = read_halves(network, own, own_labels)
-        reading = read_squares(network, tracked(made, "Measuring", len(made), progress), labels)
-        printed = tracked(printed_squares(source, chars, network.side), "Measuring the source", len(chars), progress)
+        reading = read_squares(network, tracked(made, Message("stage-measuring"), len(made), progress), labels)
+        printed = tracked(
+            printed_squares(source, chars, network.side), Message("stage-measuring-source"), len(chars), progress
+        )
         upper, style = discrepancy(read_squares(network, printed, chars), hand), discrepancy(reading, hand)
     return Evaluation(
         network.name,
@@ -102,22 +105,25 @@ def _common() -> Iterable[str]:
 
 
 def _squares(
-    inputs: Inputs, kind: str, side: int, skipped: list[Skipped], progress: Progress | None
+    inputs: Inputs, what: Message, side: int, skipped: list[Skipped], progress: Progress | None
 ) -> tuple[Bitmap, list[str | None]]:
     """The hanzi of a font or of samples, and their labels."""
     sources = list(listed(inputs))
     if len(sources) == 1 and isinstance(path := sources[0], Path) and path.suffix.lower() in fonts.SUFFIXES:
         font = source_of(path)
         if not (chars := list(filter(font.has, _common()))):
-            raise InputError(f"{path}: it has none of the common hanzi")
-        return printed_squares(font, tracked(chars, f"Drawing {path.name}", len(chars), progress), side), list(chars)
+            raise InputError(Message("font-no-hanzi", path=path))
+        return printed_squares(
+            font, tracked(chars, Message("stage-drawing-font", name=path.name), len(chars), progress), side
+        ), list(chars)
     samples = (one for one in read_samples(sources, skipped.append) if one.label is None or is_hanzi(one.label))
     squares, labels = [], []
-    for sample, square in tracked(squares_of(samples, side, skipped.append), f"Reading {kind} samples", None, progress):
+    stage = Message("stage-reading-kind", what=what)
+    for sample, square in tracked(squares_of(samples, side, skipped.append), stage, None, progress):
         squares.append(square)
         labels.append(sample.label)
         if len(squares) > MOST:
-            raise InputError(f"there are more than {MOST:,} {kind} samples; give those of one writer only")
+            raise InputError(Message("too-many-of-kind", most=MOST, what=what))
     if not squares:
-        raise nothing_usable(f"{kind} samples", skipped)
+        raise nothing_usable(what, skipped)
     return np.array(squares), labels

@@ -23,6 +23,7 @@ from zihand.files import PathName
 from zihand.formats.samples import Skipped
 from zihand.ink.glyph import Glyph, GlyphSource
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.output.font_file import truetype
 from zihand.output.names import check_family
 from zihand.output.preview import preview
@@ -46,7 +47,7 @@ class FontReport:
     plain: str  # those that passed proofreading only as plain strokes in the writer's pen and layout
     left_out: str  # those asked for that were not written and cannot be composed
     skipped: tuple[Skipped, ...]
-    advice: tuple[str, ...]
+    advice: tuple[Message, ...]
     suggestions: str  # the characters that would improve the font most, best first
     doubtful: tuple[Doubtful, ...]
     picture: Path | None  # of the doubtful
@@ -141,7 +142,7 @@ class _Training(NamedTuple):
 
 def _check(path: Path, family: str, charset: str | None) -> None:
     if path.suffix.lower() not in (".ttf", ".woff2"):
-        raise OutputError(f"cannot write {path}: a font's name must end in .ttf or .woff2")
+        raise OutputError(Message("font-suffix", path=path))
     check_choice("charset", charset, Charset)
     check_family(family)
 
@@ -157,11 +158,11 @@ def _engine(
     check_choice("engine", name, ("parts", "cyclegan"))
     given = sum(option is not None for option in training)
     if name == "parts" and given:
-        raise OutputError("a model, a recipe, a source font and minutes are for the cyclegan engine, not for parts")
+        raise OutputError(Message("options-not-for-parts"))
     if name != "cyclegan" and not given:
         return PartsFont(font, sources, transcript, accept)
     if training.model and (sources or given > 1):
-        raise OutputError("a model is trained already: give it no samples, recipe, source font or minutes")
+        raise OutputError(Message("model-and-samples"))
     from zihand.api.cyclegan import Options  # these are slow to load
     from zihand.api.engines.cyclegan import CycleGanFont
 
@@ -178,4 +179,4 @@ def _asked(charset: str | None, traditional: bool, include: str, learnt: Learnt)
 def _glyphs(source: GlyphSource, chars: list[str], variants: int, progress: Progress | None) -> Iterator[Glyph]:
     frequent = nlargest(FREQUENT, (char for char in chars if char in reference()), key=reference().frequency)
     wanted = [*((char, 0) for char in chars), *((char, variant) for char in frequent for variant in range(1, variants))]
-    return tracked(parallel_map(lambda one: source.draw(*one), wanted), "Drawing glyphs", len(wanted), progress)
+    return tracked(parallel_map(lambda one: source.draw(*one), wanted), Message("stage-drawing"), len(wanted), progress)

@@ -9,10 +9,11 @@ from zihand.api.inputs import Inputs, check_model_path, listed, nothing_usable, 
 from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_ranges
 from zihand.errors import InputError
+from zihand.extras import require
 from zihand.files import PathName
 from zihand.formats.samples import Skipped
 from zihand.formats.text import naturally
-from zihand.neural import require_torch
+from zihand.messages import Message
 from zihand.progress import Progress, tracked
 from zihand.recognition.googlenet.dataset import dataset_of
 from zihand.recognition.googlenet.reader import GoogLeNetReader
@@ -59,24 +60,26 @@ def train_googlenet(
     check_ranges(width=width, size=size, epochs=epochs, test_writers=test_writers)
     check_model_path(path)
     outputs = Outputs(path)
-    require_torch("training a network")
+    require("neural", Message("job-network"))
     from zihand.recognition.googlenet.export import as_onnx
     from zihand.recognition.googlenet.training import train
 
     skipped: list[Skipped] = []
-    samples = tracked(read_samples(outputs.sparing(listed(data)), skipped.append), "Reading samples", None, progress)
+    samples = tracked(
+        read_samples(outputs.sparing(listed(data)), skipped.append), Message("stage-reading-samples"), None, progress
+    )
     dataset = dataset_of(samples, size, skipped.append)
     labels, classes = np.unique(dataset.labels, return_inverse=True)
     if len(labels) < 2:
-        raise nothing_usable("labelled samples of two or more characters", skipped)
+        raise nothing_usable(Message("what-two-classes"), skipped)
     writers = sorted(set(dataset.writers), key=naturally)
     kept = int(TEST_SHARE * len(writers)) if test_writers is None else test_writers
     if kept >= len(writers):
-        raise InputError(f"{kept} test writers leave none to train on: the data has {len(writers)}")
+        raise InputError(Message("too-many-test-writers", kept=kept, total=len(writers)))
     is_test = np.isin(dataset.writers, writers[len(writers) - kept :])
     rows, tests = np.flatnonzero(~is_test), np.flatnonzero(is_test)
     if len(rows) < 2:
-        raise InputError("the training writers have only one sample")
+        raise InputError(Message("one-training-sample"))
     state = path.with_name(f"{path.name}.checkpoint")
     epochs = epochs or max(1, SHOWINGS * len(labels) / len(rows))
     model = as_onnx(train(dataset.squares, classes, rows, width, epochs, state, progress), labels.tolist(), width, size)
@@ -84,7 +87,7 @@ def train_googlenet(
     state.unlink(missing_ok=True)
 
     reader = GoogLeNetReader(model)
-    squares = tracked((dataset.squares[row] for row in tests), "Testing", len(tests), progress)
+    squares = tracked((dataset.squares[row] for row in tests), Message("stage-testing"), len(tests), progress)
     reading: Reading | None = read_squares(reader, squares, labels[classes[tests]].tolist()) if kept else None
     top1, top5 = (reading.accuracy(1), reading.accuracy(5)) if reading else (None, None)
     tested = tuple(writers[len(writers) - kept :])

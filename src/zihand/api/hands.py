@@ -22,6 +22,7 @@ from zihand.formats.labels import name_for
 from zihand.formats.samples import Advice, Skipped
 from zihand.ink.picture import picture_of
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.parallel import parallel_map
 from zihand.progress import Progress
 
@@ -31,7 +32,7 @@ class Doubtful(NamedTuple):
 
     label: str
     source: str
-    cause: str
+    cause: Message
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class HandReport:
     doubtful: tuple[Doubtful, ...]
     picture: Path | None  # of the doubtful
     skipped: tuple[Skipped, ...]
-    advice: tuple[str, ...]
+    advice: tuple[Message, ...]
 
 
 def collect(
@@ -72,7 +73,7 @@ def collect(
     """
     path = Path(output)
     if path.suffix.lower() != hand.SUFFIX:
-        raise OutputError(f"cannot write {path}: its name must end in {hand.SUFFIX}")
+        raise OutputError(Message("wrong-suffix", path=path, suffix=hand.SUFFIX))
     check_writable(path)
     vouched, sources = Accepted.of(accept), list(listed(inputs))
     # It spares no input: the hand is only added to, and a picture of ours, which `*.png` takes in, is never read.
@@ -81,8 +82,8 @@ def collect(
     skipped: list[Skipped] = []
     intake = _intake(sources, transcript, skipped, progress, None if one_writer else before)
     if not any(one.inks or one.removed for one in intake.hands.values()) and all(map(_is_hopeless, intake.entries)):
-        unread = [Skipped(one.sample.source, one.doubt or "") for one in intake.entries]
-        raise nothing_usable("samples", skipped + unread)
+        unread = [Skipped(one.sample.source, one.doubt) for one in intake.entries if one.doubt]
+        raise nothing_usable(Message("what-samples"), skipped + unread)
     with hand.editing(path) as held:
         used = {(entry.digest, entry.char) for entry in in_use(held.entries)}
         earlier = merge(held, intake, vouched, skipped.append, restore)
@@ -108,7 +109,7 @@ def export(source: PathName, folder: PathName) -> tuple[Path, ...]:
         paths = (Path(folder, f"{name}_{nth}.png" if nth > 1 else f"{name}.png") for nth in count(1))
         files[next(path for path in paths if path not in files and _is_free(path, data))] = data
     if not files:
-        raise InputError(f"{source}: it has no sample in use")
+        raise InputError(Message("hand-none-in-use", source=source))
     Outputs(None, inputs=[source]).write({path: data for path, data in files.items() if not path.exists()})
     return tuple(files)
 
@@ -146,10 +147,10 @@ def shown_doubtful(entries: Iterable[Entry], output: Path) -> tuple[tuple[Doubtf
     return doubtful_of(aside), {path: doubtful_picture(aside)}
 
 
-def parted(reports: list[Skipped]) -> tuple[tuple[Skipped, ...], tuple[str, ...]]:
+def parted(reports: list[Skipped]) -> tuple[tuple[Skipped, ...], tuple[Message, ...]]:
     """What was skipped, and the advice on what was not."""
     advice = [report for report in reports if isinstance(report, Advice)]
-    return tuple(report for report in reports if report not in advice), tuple(map(str, advice))
+    return tuple(report for report in reports if report not in advice), tuple(one.message for one in advice)
 
 
 def _intake(

@@ -12,6 +12,7 @@ from zihand.formats.folders import File, parsed
 from zihand.formats.samples import Report
 from zihand.formats.text import decode
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 
 Input = PathName | Sample
 Inputs = Input | Iterable[Input]
@@ -47,10 +48,12 @@ def check_model_path(path: Path) -> None:
     """A model may have any name, but a slip such as `-o *.pot` must not cost a database."""
     check_writable(path)
     if path.exists() and samples.is_sample_file(File.on_disk(path)):
-        raise OutputError(f"cannot write {path}: it has the name of a file of samples; give the model another")
+        raise OutputError(Message("model-named-as-samples", path=path))
 
 
-def nothing_usable(what: str, skipped: list[samples.Skipped]) -> InputError:
+def nothing_usable(what: Message, skipped: list[samples.Skipped]) -> InputError:
     """The one-line error for a run with nothing to work on."""
-    more = f" (and {len(skipped) - 1} more)" if len(skipped) > 1 else ""
-    return InputError(f"no usable {what}" + (f": {skipped[0]}{more}" if skipped else " were found"))
+    if not skipped:
+        return InputError(Message("nothing-usable", what=what))
+    first = Message("and-more", first=skipped[0].message, count=len(skipped) - 1) if skipped[1:] else skipped[0].message
+    return InputError(Message("nothing-usable-because", what=what, first=first))

@@ -18,6 +18,7 @@ from zihand.files import PathName
 from zihand.formats.entries import Entry, Hand, in_use
 from zihand.formats.samples import Skipped
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 
@@ -31,7 +32,7 @@ class Exemplars:
 
     def of(self, entries: Sequence[Entry], skipped: list[Skipped], progress: Progress | None) -> dict[Entry, Exemplar]:
         """Those of the entries that can be analysed. Any others are forgotten."""
-        results = tracked(parallel_map(self._exemplar, entries), "Learning the hand", len(entries), progress)
+        results = tracked(parallel_map(self._exemplar, entries), Message("stage-learning"), len(entries), progress)
         found = dict(zip(entries, results, strict=True))
         skipped += [one for one in found.values() if isinstance(one, Skipped)]
         exemplars = {entry: one for entry, one in found.items() if isinstance(one, Exemplar)}
@@ -52,7 +53,7 @@ class Exemplars:
         try:
             return analyse(entry.sample)
         except InputError as error:
-            return Skipped(entry.sample.source, str(error))
+            return Skipped(entry.sample.source, error.message)
 
 
 def learn_hand(
@@ -63,9 +64,11 @@ def learn_hand(
     found = exemplars.of(in_use(entries), skipped, progress)
     if not any(exemplar.fit for exemplar in found.values()):
         aside = [
-            Skipped(one.sample.source, f"it is not surely {one.char}: {one.doubt}") for one in entries if one.doubt
+            Skipped(one.sample.source, Message("not-surely", char=one.char, doubt=one.doubt))
+            for one in entries
+            if one.doubt
         ]
-        raise nothing_usable("samples of hanzi", skipped + aside)
+        raise nothing_usable(Message("what-hanzi"), skipped + aside)
     for entry, exemplar in found.items():
         engine.learn(exemplar, entry.precedence)
     for chosen in hand.chosen:

@@ -10,6 +10,7 @@ from zihand.files import check_writable, write_atomically
 from zihand.formats.folders import File, is_archive, paths_in
 from zihand.formats.samples import is_sample_file
 from zihand.formats.signature import Made, made
+from zihand.messages import Message
 
 
 class Outputs:
@@ -47,11 +48,9 @@ class Outputs:
             if identity := _identity(path):
                 self._existing[identity] = path
             if identity in self._inputs:
-                raise OutputError(f"cannot write {path}: it is one of the inputs; name another output")
+                raise OutputError(Message("output-is-input", path=path))
             if path != self._named and os.path.lexists(path) and not self.own(path):
-                raise OutputError(
-                    f"cannot write {path}: a file of yours has that name; move it, or name another output"
-                )
+                raise OutputError(Message("output-is-users", path=path))
 
     def own(self, path: Path) -> Made | None:
         """None unless the file is as zihand made it, and is no input: so that it may be replaced or removed."""
@@ -74,7 +73,7 @@ class Outputs:
             try:
                 path.unlink(missing_ok=True)
             except OSError as error:
-                raise OutputError(f"cannot remove the outdated {path}: {error.strerror}") from error
+                raise OutputError(Message("cannot-remove", path=path, cause=error.strerror)) from error
 
     def _read_from(self, given: Path) -> list[Path]:
         """A file itself. Of a folder only the named output matters, if samples would be read from it."""

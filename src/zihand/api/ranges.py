@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from zihand.errors import OutputError
+from zihand.messages import Message
 
 RANGES = {
     "neatness": (0, 1),
@@ -25,9 +26,9 @@ def check_ranges(**options: float | None) -> None:
     for name, value in options.items():
         least, most = RANGES[name]
         if value is not None and not least <= value <= most:
-            raise OutputError(f"{name.replace('_', ' ')} must be from {least} to {most:,}, not {value}")
+            raise OutputError(Message("out-of-range", name=name.replace("_", " "), least=least, most=most, value=value))
 
 
 def check_choice(name: str, value: str | None, choices: Iterable[str]) -> None:
     if value is not None and value not in list(choices):
-        raise OutputError(f"there is no {name} {value!r}; choose from {', '.join(choices)}")
+        raise OutputError(Message("no-such-choice", name=name, value=value, choices=", ".join(choices)))

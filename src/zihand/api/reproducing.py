@@ -15,12 +15,13 @@ from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_choice, check_ranges
 from zihand.engines.cyclegan.source import source_of
 from zihand.errors import InputError, OutputError
+from zihand.extras import require
 from zihand.files import PathName, locked
 from zihand.formats.hand import MOST_SAMPLES
 from zihand.formats.samples import Skipped
 from zihand.formats.squares import squares_of
 from zihand.ink.sample import Sample
-from zihand.neural import require_torch
+from zihand.messages import Message
 from zihand.progress import Progress, tracked
 from zihand.research.networks import network_of
 
@@ -79,14 +80,14 @@ def reproduce_cyclegan(
     inputs = *paths, calligraphy, source_font, calligraphy_font, model
     outputs = Outputs(None, [folder / "index.html", folder / "report.json"], inputs)
     if not paths:
-        raise InputError("the experiments need a writer")
-    require_torch("reproducing the experiments")
+        raise InputError(Message("experiments-no-writer"))
+    require("neural", Message("job-experiments"))
     from zihand.research.cyclegan import cells, experiments, findings
     from zihand.research.cyclegan.report import report_files
 
     design = experiments.Design(tuple(sorted(set(experiments.RATIOS if ratios is None else ratios))), seeds)
     if not design.ratios or not set(design.ratios) <= set(experiments.RATIOS):
-        raise OutputError(f"a ratio must be one of the paper's: {', '.join(map(str, experiments.RATIOS))}")
+        raise OutputError(Message("wrong-ratio", ratios=", ".join(map(str, experiments.RATIOS))))
     skipped: list[Skipped] = []
     network, chosen = network_of(None if model is None else Path(model)), Options(recipe, steps=steps).as_recipe()
     source, kai = (source_of(None if font is None else Path(font)) for font in (source_font, calligraphy_font))
@@ -94,7 +95,7 @@ def reproduce_cyclegan(
         if lacking := [
             c for c in (*"".join(experiments.POEM), *experiments.CHI_SQUARE, *experiments.OPENING) if not one.has(c)
         ]:
-            raise InputError(f"{font}: it lacks {''.join(lacking)}, which the figures show")
+            raise InputError(Message("font-lacks-figures", font=font, chars="".join(lacking)))
     with threadpool_limits(1):
         hands = [experiments.writer_of(path.name, _samples(path, skipped), source, skipped.append) for path in paths]
         brush = None
@@ -102,7 +103,7 @@ def reproduce_cyclegan(
             inked = squares_of(_samples(Path(calligraphy), skipped), chosen.side, skipped.append)
             brush = experiments.Calligraphy(Path(calligraphy).name, [sample for sample, _ in inked], kai)
             if not brush.samples:
-                raise nothing_usable("calligraphy", skipped)
+                raise nothing_usable(Message("what-calligraphy"), skipped)
         wanted = experiments.cells_of(hands, source, brush, chosen, design, backbone)
     with locked(folder / "index.html", 0):
         results = cells.results(wanted, folder / "cells", jobs, progress)
@@ -111,11 +112,13 @@ def reproduce_cyclegan(
     if failed := [one for one in results.values() if isinstance(one, InputError) and one is not style]:
         raise failed[0]
     if isinstance(style, InputError):
-        skipped.append(Skipped("Figure 8", str(style)))
+        skipped.append(Skipped("Figure 8", style.message))
 
     with threadpool_limits(1):
         parts = findings.parts_squares(hands[0], design.ratios, progress)
-        every = list(tracked(findings.scores(network, hands[0], source, made, parts), "Measuring", None, progress))
+        every = list(
+            tracked(findings.scores(network, hands[0], source, made, parts), Message("stage-measuring"), None, progress)
+        )
         figures = list(findings.figures(hands, source, brush, design, made, parts))
     scores = tuple(score for score in every if not score.seed)
     repeats = tuple(score for score in every if score.hand == score.source == design.shown)
@@ -137,5 +140,5 @@ def reproduce_cyclegan(
 def _samples(path: Path, skipped: list[Skipped]) -> list[Sample]:
     samples = list(islice(read_samples(path, skipped.append), MOST_SAMPLES + 1))
     if len(samples) > MOST_SAMPLES:
-        raise InputError(f"{path} has more than {MOST_SAMPLES:,} samples; give each writer's file or folder by itself")
+        raise InputError(Message("writer-too-large", path=path, most=MOST_SAMPLES))
     return samples

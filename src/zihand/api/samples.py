@@ -13,6 +13,7 @@ from zihand.errors import InputError, OutputError
 from zihand.files import PathName
 from zihand.formats import hand as hand_file
 from zihand.formats.entries import CROSSED_OUT, Entry, Hand, State
+from zihand.messages import Message
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class KeptSample:
     source: str
     state: State
     basis: str
-    doubt: str | None
+    doubt: Message | None
 
 
 class Pick(TypedDict, total=False):
@@ -57,11 +58,11 @@ def show_samples(hand: PathName, output: PathName, **pick: Unpack[Pick]) -> tupl
 
     path = Path(output)
     if path.suffix.lower() != ".png":
-        raise OutputError(f"cannot write {path}: its name must end in .png")
+        raise OutputError(Message("wrong-suffix", path=path, suffix=".png"))
     outputs, held = Outputs(path, inputs=[hand]), hand_file.read(Path(hand))
     samples = _described(held, entries := _picked(held, pick))
-    notes = [one.doubt or f"{one.state}, {one.basis}" for one in samples]
-    outputs.write({path: samples_picture(f"Samples: {len(samples)}, each beside its label.", entries, notes)})
+    notes = [one.doubt or _standing(one) for one in samples]
+    outputs.write({path: samples_picture(Message("picture-samples", count=len(samples)), entries, notes)})
     return samples
 
 
@@ -74,7 +75,7 @@ def remove_samples(hand: PathName, **pick: Unpack[Pick]) -> tuple[KeptSample, ..
         return samples
 
     if not any(pick.values()):
-        raise InputError("say which samples to remove: by character, by source, by id, or the doubtful")
+        raise InputError(Message("pick-nothing"))
     return _mended(Path(hand), pick, remove)
 
 
@@ -83,7 +84,7 @@ def relabel_sample(hand: PathName, label: str, **pick: Unpack[Pick]) -> KeptSamp
 
     def change(held: Hand, entries: list[Entry]) -> tuple[KeptSample, ...]:
         if len(entries) > 1:
-            raise InputError(f"{hand}: that picks {len(entries):,} samples; pick one by its id")
+            raise InputError(Message("pick-many", hand=hand, count=len(entries)))
         mending.relabel(held, entries[0], label)
         return _described(held, entries)
 
@@ -106,11 +107,15 @@ def accept_samples(hand: PathName, **pick: Unpack[Pick]) -> tuple[KeptSample, ..
                 held.put(vouched.applied(entry))
         changed = [entry for entry in entries if held.inks.get(entry.digest, entry) is not entry]
         if not changed and (left := next((entry for entry in entries if entry.doubt), None)):
-            why = CROSSED_OUT if left.doubt == CROSSED_OUT else "its label is a guess"
-            raise InputError(f"{hand}: {left.char} stays aside, as {why}. If it is right, pick it by its id, {left.id}")
+            why = CROSSED_OUT if left.doubt == CROSSED_OUT else Message("label-guessed")
+            raise InputError(Message("stays-aside", hand=hand, char=left.char, why=why, id=left.id))
         return _described(held, changed)
 
     return _mended(Path(hand), pick, accept)
+
+
+def _standing(sample: KeptSample) -> Message:
+    return Message(f"basis-{sample.basis}", state=Message(f"state-{sample.state.replace(' ', '-')}"))
 
 
 def _mended(
@@ -119,7 +124,7 @@ def _mended(
     hand_file.read(path)  # or a mistyped name would leave a lock behind
     with hand_file.editing(path) as held:
         if not (entries := _picked(held, pick)):
-            raise InputError(f"{path}: it has no such sample")
+            raise InputError(Message("pick-none", path=path))
         samples = mend(held, entries)
     outputs = Outputs(None)
     if outputs.own(doubtful_path(path)):  # it would go on showing what was removed
@@ -140,7 +145,7 @@ def _picked(held: Hand, pick: Pick) -> list[Entry]:
     if (given := pick.get("ids")) is not None:
         ids = {one.strip().lower() for one in ([given] if isinstance(given, str) else given)}
         if missing := ids - {entry.id for entry in held.states()}:
-            raise InputError(f"no sample has the id {min(missing)}")
+            raise InputError(Message("no-such-id", id=min(missing)))
         entries = [entry for entry in entries if entry.id in ids]
     return entries
 

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from zihand.api.ranges import check_choice
 from zihand.characters.choice import choose
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName
 from zihand.formats.labels import parse_label
+from zihand.messages import Message
 
 SYMBOLS = "，。、；：？！“”‘’（）《》—…·.," + ":;!?'\"()-+=/%&@#*$" + string.digits + string.ascii_letters
 MOST_CELLS = 10_000
@@ -46,14 +48,13 @@ def make_sheet(
 
     path = Path(output)
     if path.suffix.lower() != ".pdf":
-        raise OutputError(f"cannot write {path}: a sheet's name must end in .pdf")
-    if paper not in PAPERS:
-        raise OutputError(f"there is no paper {paper!r}; choose from {', '.join(PAPERS)}")
+        raise OutputError(Message("sheet-suffix", path=path))
+    check_choice("paper", paper, PAPERS)
     outputs = Outputs(path)
     asked = choose(count, (), traditional) + SYMBOLS if chars is None else unicodedata.normalize("NFC", chars)
     cells = "".join(char for char in asked if parse_label(char) and unicodedata.category(char) != "Mn")
     if not 0 < len(cells) <= MOST_CELLS:
-        raise InputError(f"a sheet holds from 1 to {MOST_CELLS:,} characters, not {len(cells):,}")
+        raise InputError(Message("sheet-count", most=MOST_CELLS, count=len(cells)))
     pages = list(pages_of(cells))
     outputs.write({path: sheet_pdf(pages, paper, traditional)})
     return SheetReport(path, tuple(pages))

@@ -12,6 +12,7 @@ from zihand.api.outputs import Outputs
 from zihand.files import PathName
 from zihand.formats.samples import Skipped
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.progress import Progress, tracked
 from zihand.recognition.model import KINDS
 from zihand.recognition.training import gather, train
@@ -46,7 +47,7 @@ def train_recognizer(
 
     def counted() -> Iterator[Sample]:
         samples = read_samples(outputs.sparing(listed(data)), skipped.append)
-        for sample in tracked(samples, "Reading samples", None, progress):
+        for sample in tracked(samples, Message("stage-reading-samples"), None, progress):
             counts[own_view(sample)] += 1
             if offline or own_view(sample) == View.ONLINE or not counts[View.ONLINE]:  # images are slow to clean
                 yield sample
@@ -57,14 +58,18 @@ def train_recognizer(
     with threadpool_limits(1):
         corpora = gather(counted(), views, skipped.append)
         if not corpora:
-            raise nothing_usable("labelled samples", skipped)
+            raise nothing_usable(Message("what-labelled"), skipped)
         corpus = next(corpora[view] for view in View if view in corpora)
         if progress:
-            progress("Training", 0, None)
+            progress(Message("stage-training"), 0, None)
         model = train([(corpus, np.arange(len(corpus.labels)))])
     unseen = set(View) - {model.view, *[View.ONLINE] * offline}
-    cause = f"this model reads {KINDS[model.view]}"
-    skipped += [Skipped(f"{counts[view]:,} {KINDS[view]}", cause) for view in View if view in unseen and counts[view]]
+    cause = Message("model-reads", kind=KINDS[model.view])
+    skipped += [
+        Skipped(Message("count-of-kind", count=counts[view], kind=KINDS[view]), cause)
+        for view in View
+        if view in unseen and counts[view]
+    ]
     outputs.write({path: model.encode()})
     return TrainingReport(
         path, model.view, len(model.labels), len(corpus.labels), len(set(corpus.writers)), tuple(skipped)

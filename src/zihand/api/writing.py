@@ -24,6 +24,7 @@ from zihand.formats.samples import Skipped
 from zihand.formats.signature import signed
 from zihand.ink.glyph import GlyphSource
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.output.pages.gcode import Plotter, as_gcode
 from zihand.output.pages.glyph_set import GlyphSet
 from zihand.output.pages.paper import Paper
@@ -84,10 +85,10 @@ def write(
     path, sources = Path(output), list(listed(hand))
     suffix, text = path.suffix.lower(), _cleaned(text)
     if suffix not in SUFFIXES or ((pen_paths or animate) and suffix != ".svg"):
-        wanted = ".svg, for pen paths or a film" if suffix in SUFFIXES else ", ".join(SUFFIXES)
-        raise OutputError(f"cannot write {path}: its name must end in {wanted}")
+        wanted = Message("suffix-svg") if suffix in SUFFIXES else ", ".join(SUFFIXES)
+        raise OutputError(Message("wrong-suffix", path=path, suffix=wanted))
     if plotter and not 0 < plotter.feed < np.inf:
-        raise OutputError(f"the feed must be above 0, not {plotter.feed}")
+        raise OutputError(Message("wrong-feed", feed=plotter.feed))
     check_ranges(neatness=neatness, weight=weight)
     outputs = Outputs(path, inputs=[*sources, background])
     sheet = Paper.of(paper, margin, size, ruling, vertical, color, _jpeg(Path(background)) if background else None)
@@ -98,15 +99,16 @@ def write(
     with threadpool_limits(1):
         glyph_source, doubtful = _glyph_source(sources, Look(seed, neatness, weight), skipped, progress)
         if isinstance(glyph_source, fonts.Font) and (pen_paths or animate or suffix == ".gcode"):
-            raise InputError("a font has outlines and no pen paths: for a plotter or a film, give a .hand or samples")
+            raise InputError(Message("font-no-pen-paths"))
         glyph_set = GlyphSet(glyph_source, text, vertical, seed, progress)
     broken, rng = break_lines(text, glyph_set, sheet), np.random.default_rng(seed % 2**64)
     if len(broken) > MOST_PAGES:
-        raise OutputError(f"the text takes {len(broken):,} pages, and the most is {MOST_PAGES:,}")
+        raise OutputError(Message("too-many-pages", count=len(broken), most=MOST_PAGES))
     files = _page_files(path, len(broken))
     outputs.check(files)
     pages = (
-        set_page(lines, glyph_set, sheet, rng) for lines in tracked(broken, "Writing pages", len(broken), progress)
+        set_page(lines, glyph_set, sheet, rng)
+        for lines in tracked(broken, Message("stage-pages"), len(broken), progress)
     )
 
     contents: Iterator[bytes]
@@ -150,7 +152,7 @@ def _stale_pages(first: Path, kept: int, outputs: Outputs) -> list[Path]:
 def _cleaned(text: str) -> str:
     """With one kind of line end, three of space, and nothing that is invisible."""
     if len(text) > MOST_CHARACTERS:
-        raise InputError(f"the text has more than {MOST_CHARACTERS:,} characters")
+        raise InputError(Message("text-too-long", most=MOST_CHARACTERS))
     text = re.sub("\r\n?|[\v\x85\u2028\u2029]", "\n", unicodedata.normalize("NFC", text)).replace("\t", "\u3000" * 2)
     changes: dict[int, str] = {}
     for char in set(text) - set("\n\f\u3000"):
@@ -161,7 +163,7 @@ def _cleaned(text: str) -> str:
         elif unicodedata.category(char) == "Cs":
             changes[ord(char)] = "\ufffd"
     if not (text := text.translate(changes).rstrip()):
-        raise InputError("there is no text to write")
+        raise InputError(Message("text-empty"))
     return text
 
 

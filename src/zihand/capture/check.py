@@ -19,6 +19,7 @@ from zihand.ink.clean import clean_ink
 from zihand.ink.curves import box
 from zihand.ink.field import march
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.parallel import parallel_map
 from zihand.recognition.evidence import Evidence
 from zihand.recognition.fusion import margin_to_rival
@@ -29,7 +30,7 @@ FEW = 5  # samples' worth of belief that a hand is legible
 SYMBOL = 8.0  # the margin allowed to what is not a hanzi: people write letters in ways that the models never saw
 UNSEEN = -9.0  # PP-OCR's log probability below which it sees nothing of the label; dirt has no likelier rival either
 MOST_EDGES = 12  # separate outlines in a letter or mark
-UNREADABLE = "it cannot be read"
+UNREADABLE = Message("unreadable")
 SPECK, MARK = 0.3, 0.37  # cells and ems; a mark that is so small, written and in print, has no shape to tell it by
 
 
@@ -45,7 +46,7 @@ def evidence_of(samples: Iterable[Sample]) -> Iterator[Evidence | InputError]:
     return parallel_map(weighed, samples)
 
 
-def doubts(evidences: Sequence[Evidence], labels: Sequence[str]) -> list[str | None]:
+def doubts(evidences: Sequence[Evidence], labels: Sequence[str]) -> list[Message | None]:
     """For each sample of one hand, why it should be set aside, or None."""
     pairs = list(zip(evidences, labels, strict=True))
     quick = [margin(evidence, label, careful=False)[0] for evidence, label in pairs]
@@ -69,7 +70,7 @@ def _is_rival(char: str, label: str) -> bool:
     return len(reference()[char].medians) > 4 if char in reference() else char.lower() != plain_form(label).lower()
 
 
-def _doubt(evidence: Evidence, label: str, quick: float, allowed: float) -> str | None:
+def _doubt(evidence: Evidence, label: str, quick: float, allowed: float) -> Message | None:
     is_dirt = False
     if not is_hanzi(label):
         ink, strokes = evidence.ink or clean_ink(evidence.sample, 32), plain_strokes(label) or [np.eye(2)]
@@ -84,5 +85,5 @@ def _doubt(evidence: Evidence, label: str, quick: float, allowed: float) -> str 
         return None
     careful, rival = margin(evidence, label, careful=True)
     if careful > allowed:
-        return f"it looks more like {rival}"
+        return Message("looks-like", rival=rival)
     return UNREADABLE if quick > 0 and is_hanzi(label) and evidence.read([label])[0] < UNSEEN else None

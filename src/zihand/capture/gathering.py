@@ -25,6 +25,7 @@ from zihand.formats.labels import parse_label
 from zihand.formats.samples import Found, Report, Skipped, find, reporting
 from zihand.formats.text import decode
 from zihand.ink.sample import Features, Frame, Sample
+from zihand.messages import Message
 from zihand.parallel import batched
 from zihand.progress import Progress, tracked
 from zihand.recognition.evidence import Evidence
@@ -40,7 +41,7 @@ def gather(inputs: Iterable[Path | Sample], transcript: str, report: Report, pro
     hands, found = _found(inputs, transcript, report, progress)
     loose = [one for _, one in found if isinstance(one, Sample)]
     checking = (pair for batch in batched(loose, BATCH) for pair in _checked(batch, report).items())
-    checked = dict(tracked(checking, "Checking labels", len(loose), progress))
+    checked = dict(tracked(checking, Message("stage-checking"), len(loose), progress))
     entries = [(path, checked.get(one) if isinstance(one, Sample) else one) for path, one in found]
     return Intake(hands, with_takes([(path, entry) for path, entry in entries if entry]))
 
@@ -72,7 +73,7 @@ def _found(
     rest: list[tuple[PurePath | None, Entry | Sample]] = [(None, one) for one in given if isinstance(one, Sample)]
     hands, held = dict[str, Hand](), 0
     files = find([one for one in given if isinstance(one, Path)], report, report, MOST_UNPACKED)
-    for found in tracked(files, "Reading files", None, progress):
+    for found in tracked(files, Message("stage-reading-files"), None, progress):
         with reporting(found.file.path, report):
             for read in _read(found, transcript, report):
                 if isinstance(read, Hand):
@@ -119,11 +120,11 @@ def _checked(samples: list[Sample], report: Report) -> dict[Sample, Entry]:
         if sample.label is None or parse_label(sample.label) == sample.label:
             usable.append(sample)
         else:
-            report(Skipped(sample.source, f"its label {sample.label!r} is not one character"))
+            report(Skipped(sample.source, Message("label-not-one", label=sample.label)))
     labelled, unlabelled = dict[Sample, Evidence](), dict[Sample, Evidence]()
     for sample, evidence in zip(usable, evidence_of(map(_small, usable)), strict=True):
         if isinstance(evidence, InputError):
-            report(Skipped(sample.source, str(evidence)))
+            report(Skipped(sample.source, evidence.message))
         else:
             (labelled if sample.label else unlabelled)[sample] = evidence
     causes = doubts(list(labelled.values()), [sample.label or "" for sample in labelled])
@@ -141,4 +142,4 @@ def _small(sample: Sample) -> Sample:
 
 def _check_count(count: int) -> None:
     if count > MOST_SAMPLES:
-        raise InputError(f"there are more than {MOST_SAMPLES:,} samples; give those of one writer only")
+        raise InputError(Message("too-many-samples", most=MOST_SAMPLES))

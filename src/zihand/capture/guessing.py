@@ -12,6 +12,7 @@ from zihand.capture.cross_outs import is_crossed_out
 from zihand.characters.charsets import Charset, characters, is_hanzi, is_traditional
 from zihand.characters.reference import reference
 from zihand.formats.entries import Basis, Entry
+from zihand.messages import Message
 from zihand.numeric import Floats
 from zihand.parallel import parallel_map
 from zihand.recognition.evidence import Evidence, rarity
@@ -23,7 +24,7 @@ from zihand.recognition.views import View
 WEIGHTS, BIAS = np.array([0.97, 0.3, -0.18, 1.0]), -2.17
 LEGIBLE, SURE = (0.55, 0.8), (4.2, 2.2)  # the log odds from which a character is taken, by the share that read well
 SEEN = np.log(0.1)  # PP-OCR's least log probability for it, since the best guess at dirt is still some character
-UNSURE = "it could not be read for sure"
+UNSURE = Message("unsure")
 OTHER_SCRIPT = -3.0  # the evidence against a simplified form among traditional ones, or the reverse
 NOT_HANZI = -2.0  # and against a letter or mark, which are never taken: size alone tells c from C
 

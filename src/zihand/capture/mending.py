@@ -7,6 +7,7 @@ from zihand.capture.same_ink import marks_of
 from zihand.errors import InputError
 from zihand.formats.entries import Basis, Entry, Hand
 from zihand.formats.labels import parse_label
+from zihand.messages import Message
 
 
 def remove(hand: Hand, entries: Sequence[Entry]) -> None:
@@ -24,9 +25,9 @@ def relabel(hand: Hand, entry: Entry, label: str) -> None:
     One that was sound already, and keeps its label, was picked to be drawn: it takes the place of the others.
     """
     if not (char := parse_label(label.strip())):
-        raise InputError("a label is one character")
+        raise InputError(Message("label-must-be-one"))
     if entry.digest not in hand.inks:
-        raise InputError(f"that {entry.char} is a chosen version and no sample: it can only be removed")
+        raise InputError(Message("chosen-no-label", char=entry.char))
     decided = replace(entry, sample=replace(entry.sample, label=char), doubt=None, basis=Basis.DECIDED)
     if entry.is_sound if char == entry.char else entry.take:
         hand.put_last(decided)

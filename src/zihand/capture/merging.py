@@ -12,6 +12,7 @@ from zihand.errors import InputError
 from zihand.formats.entries import CELL, CROSSED_OUT, Basis, Entry, Hand, in_use
 from zihand.formats.labels import label_from_name, parse_label
 from zihand.formats.samples import Advice, Report
+from zihand.messages import Message
 
 Accept = bool | str | Iterable[str]
 
@@ -48,7 +49,7 @@ def characters(given: str | Iterable[str], what: str) -> frozenset[str]:
     """The characters of a text, or of several. A text may also be a code point, such as U+6C38."""
     texts = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
     if not all(isinstance(text, str) for text in texts):
-        raise InputError(f"{what} takes characters, as a text or a list of texts, not {given!r}")
+        raise InputError(Message("not-characters", what=what, given=given))
     return frozenset(char for text in texts for char in filter(None, map(parse_label, parse_label(text) or text)))
 
 
@@ -93,8 +94,8 @@ def _distinct(entries: list[Entry], report: Report) -> list[Entry]:
         best[entry.digest] = entry
     for entry in entries:
         if (kept := best[entry.digest]).char != entry.char and not entry.guessed:
-            where = f" ({kept.sample.source})" * bool(kept.sample.source)
-            report(Advice(entry.sample.source, f"its {entry.char} is the same ink as {kept.char}{where}, which stands"))
+            code, source = "same-ink-in" if kept.sample.source else "same-ink", kept.sample.source
+            report(Advice(entry.sample.source, Message(code, char=entry.char, kept=kept.char, source=source)))
     return [entry for entry in entries if best[entry.digest] is entry]
 
 
@@ -135,8 +136,8 @@ def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is
             elif entry.take:
                 added.append(entry)
             hand.put(entry)
-    _tell(left_out, "{} stays out, as you removed it. To take it back, use collect --restore", report)
-    _tell(overruled, "what it calls {} keeps its earlier label. To change that, use zihand samples", report)
+    _tell(left_out, "stays-removed", report)
+    _tell(overruled, "keeps-label", report)
 
     # Counted for each character, takes say nothing of the order in which different ones were written.
     added.sort(key=lambda entry: (entry.char, entry.take, entry.copy))
@@ -166,11 +167,12 @@ def _tell_replacements(hand: Hand, before: set[str], report: Report) -> None:
     used = in_use(entries)
     sound, kept = (Counter(entry.char for entry in some if entry.is_sound) for some in (entries, used))
     new = [entry for entry in used if entry.digest not in before and sound[entry.char] > kept[entry.char]]
-    _tell(new, "{} takes the place of what was written before", report)
+    _tell(new, "replaces", report)
 
 
-def _tell(entries: Sequence[Entry], message: str, report: Report) -> None:
+def _tell(entries: Sequence[Entry], code: str, report: Report) -> None:
     """One line, however many the entries are. The characters are sorted, as a page's would spell out its text."""
     if files := list(dict.fromkeys(entry.page for entry in entries)):
-        source = (files[0] or "a sample") + f" and {len(files) - 1:,} more" * (len(files) > 1)
-        report(Advice(source, message.format("".join(sorted({entry.char for entry in entries})))))
+        source = files[0] or Message("a-sample")
+        source = Message("files-and-more", first=source, count=len(files) - 1) if files[1:] else source
+        report(Advice(source, Message(code, chars="".join(sorted({entry.char for entry in entries})))))

@@ -10,19 +10,20 @@ from zihand.capture.check import doubts, evidence_of
 from zihand.capture.numbering import is_a_hanzi_instead, is_banded, is_one_figure, may_be_a_number
 from zihand.capture.page.reading import read_page
 from zihand.capture.sheet.checking import entries_of
-from zihand.capture.sheet.reading import RETAKE, Sheet, read_sheets
+from zihand.capture.sheet.reading import Sheet, read_sheets
 from zihand.characters.charsets import is_hanzi
 from zihand.errors import InputError
 from zihand.formats.entries import Entry
 from zihand.formats.images import as_character
 from zihand.formats.samples import Advice, Report, Skipped
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.recognition.evidence import Evidence
 
 ONE_CHARACTER = 700  # pixels on the longer side up to which a picture with no transcript is of one character
 THINNEST = 20  # pixels on the shorter side of a page, at least; and times that it goes into the longer, at most
 FEWEST = 3  # characters that make a page of a picture that is named for one
-BLURRED = "it is small or blurred. A sharper photo, not shrunk by a messenger, makes a cleaner font"
+BLURRED = Message("photo-blurred")
 
 
 def read_picture(
@@ -53,9 +54,9 @@ def read_picture(
 
 def _advise(sheet: Sheet, source: str, report: Report) -> None:
     if sheet.hidden:
-        report(Skipped(source, f"the cells of {sheet.hidden} are covered or cut off. {RETAKE}"))
+        report(Skipped(source, Message("cells-hidden", chars=sheet.hidden)))
     elif not sheet.samples:
-        report(Skipped(source, "it is a zihand sheet with nothing written on it"))
+        report(Skipped(source, Message("sheet-blank")))
     elif sheet.blurred:
         report(Advice(source, BLURRED))
 
@@ -71,7 +72,7 @@ def _page(picture: Image.Image, whole: Sample, number: str | None, transcript: s
         return _named(picture, whole.label, whole.source) or [whole]
     if number and len(entries) <= 1:
         if is_banded(whole):
-            raise InputError("it shows a shadow or a fold, and no writing")
+            raise InputError(Message("only-shadow"))
         entries = [one for one in _named(picture, number, whole.source) if is_one_figure(one.sample)] or entries
     if failure and not entries:
         raise failure

@@ -16,6 +16,7 @@ from zihand.errors import InputError
 from zihand.formats.entries import PLACE
 from zihand.formats.labels import parse_label
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.numeric import Floats
 from zihand.recognition.evidence import classes_of
 from zihand.recognition.shipped import shipped
@@ -25,7 +26,6 @@ APART = 0.02  # the gap from which they are two writers: see benchmarks/writers.
 SURE = 3.0  # and the standard errors that it must reach
 FEWEST, MOST = 5, 200  # hanzi of a lot that are compared
 ALIKE = 0.25  # how far the log of the strokes may differ in a pair: dense characters are written more tightly
-CURE = "Give one writer's samples at a time. If they are one person's, collect them with --one-writer"
 
 
 class Departures(NamedTuple):
@@ -48,16 +48,14 @@ def check_one_writer(intake: Intake) -> None:
             declared.add(writer)
         lots.setdefault(_lot(path, writer, sample.label), []).append(sample)
     if len(declared) > 1:
-        raise InputError(
-            f"the samples name {len(declared)} writers, such as {' and '.join(sorted(declared)[:2])}. {CURE}"
-        )
+        raise InputError(Message("writers-named", count=len(declared), one=min(declared), other=max(declared)))
     for view in (View.OFFLINE, View.ONLINE) if len(lots) > 1 else ():  # one hand differs on glass and on paper
         seen = {name: _comparable(one for one in some if own_view(one) == view) for name, some in lots.items()}
         names = sorted((name for name in seen if len(seen[name]) >= FEWEST), key=lambda name: -len(seen[name]))
         if len(names) > 1:
             largest = style_of(seen[names[0]])
             if other := next((name for name in names[1:] if are_two(largest, style_of(seen[name]))), None):
-                raise InputError(f"{names[0]} and {other} look like the writing of two people. {CURE}")
+                raise InputError(Message("writers-differ", one=names[0], other=other))
 
 
 def style_of(samples: Iterable[Sample]) -> Departures:

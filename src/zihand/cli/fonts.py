@@ -10,13 +10,10 @@ import zihand
 from zihand.cli import show
 from zihand.cli.hands import INPUTS, Accept, AcceptAll, Transcript
 from zihand.cli.neural import Minutes, Recipe, SourceFont
+from zihand.messages import Message
 
 FEW = 20  # hanzi; with fewer, most strokes are not the writer's own
-INSTALL = {
-    "win32": "right-click the file and choose Install",
-    "darwin": "double-click the file and choose Install",
-    "linux": "copy the file to ~/.local/share/fonts and run fc-cache",
-}
+
 Neatness = Annotated[float, typer.Option(help="From 0, your full cursive, to 1, a tidy version of your hand.")]
 Weight = Annotated[float, typer.Option(help="Of the strokes, from 0.5 to 2 times your own.")]
 
@@ -49,7 +46,7 @@ def font(
 ) -> None:
     """Make a font from samples of your handwriting, with a preview and a proof page beside it."""
     if not inputs and not model:
-        raise typer.BadParameter("give samples of the handwriting, or a --model", param_hint="INPUT...")
+        raise typer.BadParameter(Message("font-no-input").worded(), param_hint="INPUT...")
     with show.errors_in_one_line(), show.progress_bar() as progress:
         further = "".join(include or [])
         report = zihand.make_font(
@@ -81,20 +78,21 @@ def _summarise(report: zihand.FontReport, included: str) -> None:
     if report.left_out:
         # Those that the user named come first, as the rest may be a long list.
         chars = "".join(sorted(report.left_out, key=lambda char: char not in included))
-        cause = "the source lacks (see --source-font)" if report.run else "cannot be composed (write any that you need)"
-        show.warn(f"left out {len(chars)} that {cause}: {chars}")
+        show.warn(Message("left-out-by-source" if report.run else "left-out", count=len(chars), chars=chars))
     if len(report.written) < FEW and not report.run:
-        show.warn(f"only {len(report.written)} characters were written; a font needs {FEW} to look like your hand")
-    whence = f"drawn by the run in {report.run}" if report.run else f"{len(report.written):,} as you wrote them"
-    typer.echo(f"Made {report.font}: {len(report.characters):,} characters, {whence}.")
-    typer.echo(f"Preview: {report.preview}")
+        show.warn(Message("font-few", count=len(report.written), least=FEW))
+    whence = (
+        Message("font-by-run", run=report.run) if report.run else Message("font-as-written", count=len(report.written))
+    )
+    show.say(Message("made-font", font=report.font, count=len(report.characters), whence=whence))
+    show.say(Message("made-preview", preview=report.preview))
     if report.proof:
         plain = f"{len(report.plain):,} ({len(report.plain) / len(report.characters):.1%})"
-        typer.echo(f"Proof: {report.proof}. {plain} passed proofreading only as plain strokes.")
+        show.say(Message("made-proof", page=report.proof, plain=plain))
     if report.font.suffix.lower() == ".woff2":
-        typer.echo("To use it on a web page, name the file in a CSS @font-face rule. To install a font, make a .ttf.")
+        show.say(Message("use-on-web"))
     else:
-        how = INSTALL.get(sys.platform, INSTALL["linux"])
-        typer.echo(f"To install it, {how}. Then restart your editor and choose the font “{report.name}”.")
+        how = Message({"win32": "install-windows", "darwin": "install-macos"}.get(sys.platform, "install-linux"))
+        show.say(Message("to-install", how=how, name=report.name))
     if report.suggestions:
-        typer.echo(f"To improve it most, write these too (zihand sheet --chars …): {report.suggestions}")
+        show.say(Message("to-improve", chars=report.suggestions))

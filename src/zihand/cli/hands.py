@@ -7,6 +7,7 @@ import typer
 
 import zihand
 from zihand.cli import show
+from zihand.messages import Message
 
 INPUTS = typer.Argument(
     help="Photos or scans of sheets and pages, images named by character (永.png), pen traces or .hand files; "
@@ -34,14 +35,14 @@ def sheet(
     traditional, patch = script == "traditional", None if chars is None else "".join(chars)
     with show.errors_in_one_line():
         if not output and not as_list:
-            raise zihand.OutputError("give -o sheet.pdf for a sheet to print, or --list for the characters alone")
+            raise zihand.OutputError(Message("sheet-no-output"))
         if output:
             report = zihand.make_sheet(output, count=count, paper=paper, traditional=traditional, chars=patch)
     if as_list:
         typer.echo(patch or zihand.characters_to_write(count, traditional=traditional))
     else:
-        typer.echo(f"Made {report.sheet}: {show.counted(len(report.pages), 'page')}. Print it, fill it in, and")
-        typer.echo("photograph each page. Then run: zihand font PHOTOS -o me.ttf")
+        show.say(Message("made-sheet", sheet=report.sheet, pages=Message("count-pages", count=len(report.pages))))
+        show.say(Message("next-photograph"))
 
 
 def collect(
@@ -69,10 +70,15 @@ def collect(
         )
     show.skipped(report.skipped, report.advice)
     show.doubtful(report.doubtful, report.picture)
-    held = f"{show.counted(len(report.characters), 'sample')} of {show.counted(len({*report.characters}), 'character')}"
-    typer.echo(f"Added {len(report.added):,} to {report.hand}, which has {held}.")
+    samples, chars = len(report.characters), len({*report.characters})
+    counts = {
+        "samples": Message("count-samples", count=samples),
+        "characters": Message("count-characters", count=chars),
+    }
+    held = Message("samples-of-characters", **counts)
+    show.say(Message("collected", added=len(report.added), hand=report.hand, held=held))
     if report.characters:
-        typer.echo(f"To make a font, run: zihand font {report.hand} -o {report.hand.with_suffix('.ttf')}")
+        show.say(Message("next-font", hand=report.hand, font=report.hand.with_suffix(".ttf")))
 
 
 def export(
@@ -82,4 +88,4 @@ def export(
     """Write the samples of a .hand file as images named by character."""
     with show.errors_in_one_line():
         paths = zihand.export(hand, folder)
-    typer.echo(f"Wrote {show.counted(len(paths), 'image')} to {folder}.")
+    show.say(Message("exported", images=Message("count-images", count=len(paths)), folder=folder))

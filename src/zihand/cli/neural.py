@@ -12,6 +12,7 @@ import zihand
 from zihand.cli import show
 from zihand.cli.hands import Inputs
 from zihand.cli.recognition import DATA
+from zihand.messages import Message
 
 Recipe = Annotated[
     Literal["fast", "paper", "small"] | None,
@@ -58,10 +59,14 @@ def train_cyclegan(
         )
     if os.environ.get("RANK", "0") == "0":  # under torchrun, one process speaks for all
         show.skipped(report.skipped, report.advice)
-        resumed = f", resumed at {report.resumed:,}" * bool(report.resumed)
-        sizes = f"{report.samples:,} samples, {show.counted(report.steps, 'step')}{resumed}"
-        typer.echo(f"Trained {report.run} ({report.recipe}, on {report.device}): {sizes}.")
-        typer.echo(f"Make a font with: zihand font --model {report.run} -o me.ttf")
+        samples, steps_taken = (
+            Message("count-samples", count=report.samples),
+            Message("count-steps", count=report.steps),
+        )
+        code = "run-sizes-resumed" if report.resumed else "run-sizes"
+        sizes = Message(code, samples=samples, steps=steps_taken, step=report.resumed)
+        show.say(Message("made-run", run=report.run, recipe=report.recipe, device=report.device, sizes=sizes))
+        show.say(Message("next-font-from-run", run=report.run))
 
 
 def train_googlenet(
@@ -80,11 +85,11 @@ def train_googlenet(
             data, output, width=width, size=size, epochs=epochs, test_writers=test_writers, progress=progress
         )
     show.skipped(report.skipped)
-    writers = show.counted(report.writers, "writer")
-    typer.echo(f"Made {report.model}: {report.network}, from {report.samples:,} samples by {writers}.")
+    writers = Message("count-writers", count=report.writers)
+    show.say(Message("made-network", model=report.model, network=report.network, count=report.samples, writers=writers))
     if report.test_writers:
-        tested = show.counted(len(report.test_writers), "unseen writer")
-        typer.echo(f"On {tested}: {_accuracies(report.top1, report.top5)}")
+        tested = Message("count-unseen-writers", count=len(report.test_writers))
+        show.say(Message("tested-on", writers=tested, accuracies=_accuracies(report.top1, report.top5)))
 
 
 def evaluate(
@@ -106,12 +111,14 @@ def evaluate(
     if as_json:
         typer.echo(json.dumps({name: value for name, value in asdict(found).items() if name != "skipped"}))
         return
-    position = "" if found.position is None else f", which is {found.position:.2f} of the way"
-    typer.echo(f"Network: {found.network}")
-    typer.echo(f"Content accuracy, {found.scored:,} generated characters: {_accuracies(found.top1, found.top5)}")
-    typer.echo(f"The same for {found.real_samples:,} real ones: {_accuracies(found.real_top1, found.real_top5)}")
-    typer.echo(f"Style discrepancy: {found.style_discrepancy:.4g}{position}")
-    typer.echo(f"  from {found.lower_bound:.4g} (two halves of the real ones) to {found.upper_bound:.4g} (print)")
+    position = "" if found.position is None else Message("evaluated-position", position=found.position)
+    show.say(Message("evaluated-network", network=found.network))
+    show.say(Message("evaluated-content", count=found.scored, accuracies=_accuracies(found.top1, found.top5)))
+    show.say(
+        Message("evaluated-real", count=found.real_samples, accuracies=_accuracies(found.real_top1, found.real_top5))
+    )
+    show.say(Message("evaluated-style", discrepancy=found.style_discrepancy, position=position))
+    show.say(Message("evaluated-bounds", lower=found.lower_bound, upper=found.upper_bound))
 
 
 def reproduce_cyclegan(
@@ -153,8 +160,8 @@ def reproduce_cyclegan(
             progress=progress,
         )
     show.skipped(report.skipped)
-    typer.echo(f"Report: {report.page}, measured by {report.network}")
+    show.say(Message("made-report-by", page=report.page, network=report.network))
 
 
 def _accuracies(top1: float | None, top5: float | None) -> str:
-    return "unknown, for want of labels" if top1 is None or top5 is None else f"top-1 {top1:.2%}, top-5 {top5:.2%}"
+    return Message("accuracy-unknown") if top1 is None or top5 is None else f"top-1 {top1:.2%}, top-5 {top5:.2%}"

@@ -8,6 +8,7 @@ import typer
 import zihand
 from zihand.cli import show
 from zihand.cli.fonts import Neatness, Weight
+from zihand.messages import Message
 
 MOST_NAMED = 200
 
@@ -41,9 +42,9 @@ def write(
     with show.errors_in_one_line(), show.progress_bar() as progress:
         if text is None:
             if len(inputs) < 2:
-                raise zihand.InputError("give a .txt file after the hand, or --text")
+                raise zihand.InputError(Message("write-no-text"))
             if inputs[-1].suffix.lower() not in (".txt", ".md", ""):
-                raise zihand.InputError(f"{inputs[-1]}: it is not plain text; give a .txt file last, or --text")
+                raise zihand.InputError(Message("write-not-text", path=inputs[-1]))
             from zihand.api.outputs import Outputs  # slow to load
 
             Outputs(output, inputs=inputs[-1:])  # `write` is given the text, and cannot know its file
@@ -69,10 +70,8 @@ def write(
         )
     show.skipped(report.skipped)
     if report.doubtful:
-        show.warn(
-            f"not used, as doubtful: your samples of {''.join(one.label for one in report.doubtful)[:MOST_NAMED]}"
-        )
+        show.warn(Message("write-doubtful", chars="".join(one.label for one in report.doubtful)[:MOST_NAMED]))
     if report.missing:
-        show.warn(f"could not write {len(report.missing):,}, and drew a crossed box for each: {report.missing}")
-    last = f" to {report.files[-1].name}" * (len(report.files) > 1)
-    typer.echo(f"Made {report.files[0]}{last}: {show.counted(report.pages, 'page')}.")
+        show.warn(Message("write-missing", count=len(report.missing), chars=report.missing))
+    code, pages = "made-page-files" if report.files[1:] else "made-pages", Message("count-pages", count=report.pages)
+    show.say(Message(code, first=report.files[0], last=report.files[-1].name, pages=pages))

@@ -9,6 +9,7 @@ import typer
 
 import zihand
 from zihand.cli import show
+from zihand.messages import Message
 
 DATA = "Pen traces, images or databases: files, folders, zips or tars."
 
@@ -33,7 +34,7 @@ def recognize(
 
     def report(problem: zihand.Skipped) -> None:
         problems.append(problem)
-        show.warn(f"error: {problem}")
+        show.warn(Message("error", cause=problem.message))
 
     with show.errors_in_one_line():
         samples = zihand.read_samples(files, lambda skipped: show.skipped([skipped]), damaged=report)
@@ -52,10 +53,10 @@ def recognize(
             elif candidates:
                 print(show.one_line(sample.source), show.one_line(" ".join(candidates)), sep="\t")
         if not read and not problems:
-            raise zihand.InputError("no samples were found")
+            raise zihand.InputError(Message("no-samples"))
     if len(ranks) > 1 and not as_json:
         shares = (f"top-{k} {sum(rank < k for rank in ranks) / len(ranks):.2%}" for k in sorted({1, top}))
-        show.warn(f"{len(ranks):,} labelled samples: {', '.join(shares)}")
+        show.warn(Message("recognized", count=len(ranks), shares=", ".join(shares)))
     raise typer.Exit(bool(problems))
 
 
@@ -68,10 +69,13 @@ def train_recognizer(
     with show.errors_in_one_line(), show.progress_bar() as progress:
         report = zihand.train_recognizer(data, output, offline=offline, progress=progress)
     show.skipped(report.skipped)
-    sizes = f"{report.classes:,} classes, {report.samples:,} samples, {show.counted(report.writers, 'writer')}"
-    typer.echo(
-        f"Made {report.model} ({report.view}): {sizes}. Use it with: zihand recognize FILE --model {report.model}"
+    sizes = Message(
+        "model-sizes",
+        classes=report.classes,
+        samples=report.samples,
+        writers=Message("count-writers", count=report.writers),
     )
+    show.say(Message("made-model", model=report.model, view=report.view, sizes=sizes))
 
 
 def compare(
@@ -89,12 +93,21 @@ def compare(
         for argument in databases:
             name, _, path = argument.partition("=")
             if not name or not path:
-                raise zihand.InputError(f"{argument} is not NAME=PATH")
+                raise zihand.InputError(Message("not-name-path", argument=argument))
             paths[name].append(Path(path).expanduser())  # not every shell expands ~ after =
         report = zihand.compare(paths, output, test_writers=test_writers, progress=progress)
     show.skipped(report.skipped)
     for result in report.comparison.results:
         shares = ", ".join(f"top-{one.top} {one.share:.2%}" for one in result.score.accuracies)
         tested = result.test + " (document)" * result.document
-        typer.echo(f"{result.view}, {' + '.join(result.train)} → {tested}, {result.score.classes:,} classes: {shares}")
-    typer.echo(f"Report: {report.page}")
+        show.say(
+            Message(
+                "compared",
+                view=result.view,
+                train=" + ".join(result.train),
+                test=tested,
+                classes=result.score.classes,
+                shares=shares,
+            )
+        )
+    show.say(Message("made-report", page=report.page))

@@ -7,6 +7,7 @@ import typer
 
 import zihand
 from zihand.cli import show
+from zihand.messages import Message
 
 if TYPE_CHECKING:
     from zihand.api.samples import Pick
@@ -27,18 +28,19 @@ def samples(
     pick: Pick = {"chars": chars or None, "source": source, "ids": ids or None, "doubtful": doubtful}
     with show.errors_in_one_line():
         if (picture is not None) + remove + (relabel is not None) + accept > 1:
-            raise zihand.InputError("give only one of --picture, --remove, --relabel and --accept")
+            raise zihand.InputError(Message("samples-one-action"))
         if picture:
-            found, outcome = zihand.show_samples(hand, picture, **pick), f": see {picture}"
+            found, outcome = zihand.show_samples(hand, picture, **pick), "samples-shown"
         elif remove:
-            found, outcome = zihand.remove_samples(hand, **pick), " removed"
+            found, outcome = zihand.remove_samples(hand, **pick), "samples-removed"
         elif relabel is not None:
-            found, outcome = (zihand.relabel_sample(hand, relabel, **pick),), " relabelled"
+            found, outcome = (zihand.relabel_sample(hand, relabel, **pick),), "samples-relabelled"
         elif accept:
-            found, outcome = zihand.accept_samples(hand, **pick), " accepted"
+            found, outcome = zihand.accept_samples(hand, **pick), "samples-accepted"
         else:
-            found, outcome = zihand.list_samples(hand, **pick), ""
+            found, outcome = zihand.list_samples(hand, **pick), "samples-listed"
         for one in found:
-            columns = one.id, one.label, "removed" if remove else one.state, one.basis, one.source, one.doubt or ""
+            doubt = one.doubt.worded() if one.doubt else ""
+            columns = one.id, one.label, "removed" if remove else one.state, one.basis, one.source, doubt
             typer.echo("\t".join(map(show.one_line, columns)).rstrip())
-    show.warn(f"{show.counted(len(found), 'sample')}{outcome}.")
+    show.warn(Message(outcome, samples=Message("count-samples", count=len(found)), picture=picture))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from zihand.errors import ZihandError
+from zihand.messages import Message
 from zihand.progress import Progress
 
 if TYPE_CHECKING:
@@ -37,7 +38,8 @@ def errors_in_one_line() -> Iterator[None]:
     except BrokenPipeError:  # as under `| head`, which Typer ends quietly
         raise
     except (ZihandError, OSError, MemoryError) as error:  # a full disk can stop a library's own cache, too
-        warn(f"error: {'there is not enough memory' if isinstance(error, MemoryError) else error}")
+        cause = Message("no-memory") if isinstance(error, MemoryError) else getattr(error, "message", error)
+        warn(Message("error", cause=cause))
         raise typer.Exit(1) from error
 
 
@@ -45,31 +47,33 @@ def errors_in_one_line() -> Iterator[None]:
 def progress_bar() -> Iterator[Progress]:
     """A bar on the terminal that follows the current stage, and is gone afterwards. A log gets a line a minute."""
     from rich.console import Console  # loaded only when there is work to show
+    from rich.markup import escape
     from rich.progress import Progress as Bars
 
     console = Console(stderr=True)
     bars, logged = Bars(console=console, transient=True, speed_estimate_period=3600), time.monotonic()
-    stages = {"Starting": bars.add_task("Starting", total=None)}
+    stages = {(first := Message("stage-starting")): bars.add_task(escape(first.worded()), total=None)}
 
-    def report(stage: str, done: int, total: int | None) -> None:
+    def report(stage: Message, done: int, total: int | None) -> None:
         nonlocal logged
         if stage not in stages:
             bars.remove_task(stages.popitem()[1])
-            stages[stage] = bars.add_task(stage, total=total)
+            stages[stage] = bars.add_task(escape(stage.worded()), total=total)
         bars.update(stages[stage], completed=done)
         if not console.is_terminal and time.monotonic() - logged > LOG_EVERY:
             logged, left = time.monotonic(), bars.tasks[0].time_remaining
-            warn(f"{stage}: {done:,}" + (f" of {total:,}, {timedelta(seconds=left)} left" if total and left else ""))
+            code = "progress-left" if total and left else "progress"
+            warn(Message(code, stage=stage, done=done, total=total, left=timedelta(seconds=left or 0)))
 
     with bars if console.is_terminal else nullcontext():
         yield report
 
 
-def skipped(inputs: Sequence[Skipped], advice: Sequence[str] = ()) -> None:
+def skipped(inputs: Sequence[Skipped], advice: Sequence[Message] = ()) -> None:
     for one in inputs[:MOST_LISTED]:
-        warn(f"skipped {one}")
+        warn(Message("skipped", what=one.message))
     if len(inputs) > MOST_LISTED:
-        warn(f"skipped {len(inputs) - MOST_LISTED:,} more")
+        warn(Message("skipped-more", count=len(inputs) - MOST_LISTED))
     for line in advice:
         warn(line)
 
@@ -78,19 +82,19 @@ def doubtful(samples: Sequence[Doubtful], picture: Path | None) -> None:
     from zihand.formats.entries import CROSSED_OUT  # slow to load
 
     for number, one in enumerate(samples[:MOST_DOUBTFUL], 1):
-        warn(f"set aside {number}. {one.label} ({one.source}): {one.cause}")
+        warn(Message("set-aside", number=number, label=one.label, source=one.source, cause=one.cause))
     if samples:
-        warn(f"{counted(len(samples), 'sample')} set aside: see {picture}. To use any that is right, add --accept 字…")
+        warn(Message("set-aside-summary", samples=Message("count-samples", count=len(samples)), picture=picture))
     if any(one.cause == CROSSED_OUT for one in samples):
-        warn("If one is not crossed out, collect it and then pick it: zihand samples FILE.hand --id ID --accept")
+        warn(Message("accept-cross-out"))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def say(message: Message) -> None:
+    typer.echo(one_line(message.worded()))
 
 
-def warn(message: str) -> None:
-    typer.echo(one_line(message), err=True)
+def warn(message: Message) -> None:
+    typer.echo(one_line(message.worded()), err=True)
 
 
 def one_line(text: str) -> str:

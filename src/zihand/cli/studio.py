@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from zihand.cli import show
+from zihand.messages import Message
 
 
 def studio(
@@ -22,13 +23,11 @@ def studio(
     from zihand.studio.serve import serve
 
     def announce(link: str, others: list[str]) -> None:
-        typer.echo(f"The studio is at {link} and keeps your samples in {hand}. Press Ctrl+C to stop it.")
+        show.say(Message("studio-started", link=link, hand=hand))
         if others:
             segno.make_qr(others[0]).terminal(compact=True)
-            typer.echo(f"On a tablet, scan that or open {' or '.join(others)}")
-            typer.echo(
-                "Anyone with the link can see and change your samples. It is not encrypted: use a network you trust."
-            )
+            show.say(Message("studio-tablet", links=", ".join(others)))
+            show.say(Message("studio-lan-warning"))
         if browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 

@@ -14,6 +14,7 @@ from torch.nn import functional
 
 from zihand.errors import InputError
 from zihand.ink.square import as_bytes
+from zihand.messages import Message
 from zihand.neural.device import best_device
 from zihand.numeric import Bitmap
 
@@ -46,7 +47,7 @@ class Vgg:
         try:
             path = hf_hub_download(HUB.format(name), "model.safetensors", token=False)  # it needs no account
         except Exception as error:  # the hub's and its HTTP library's have no common base
-            raise InputError(f"{HUB.format(name)} could not be had from Hugging Face") from error
+            raise InputError(Message("hub-failed", name=HUB.format(name))) from error
         return cls(safetensors.torch.load_file(path))
 
     def maps(self, ink: Tensor) -> dict[str, Tensor]:

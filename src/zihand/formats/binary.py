@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zihand.errors import InputError
+from zihand.messages import Message
 
 
 class Cursor:
     """A place in a file's bytes. Its errors give the offset of the record being read."""
 
-    def __init__(self, data: bytes, name: str = "it") -> None:
+    def __init__(self, data: bytes, name: str = "") -> None:
         self._data, self._name, self.at, self.record = data, name, 0, 0
 
     def next_record(self, at: int | None = None) -> bool:
@@ -24,8 +25,10 @@ class Cursor:
         return self.at < len(self._data)
 
     def require(self, sound: bool) -> None:
+        if not sound and not self._name:
+            raise InputError(Message("damaged-at-byte", byte=self.record))
         if not sound:
-            raise InputError(f"{self._name} is cut short or damaged at byte {self.record}")
+            raise InputError(Message("partner-damaged", name=self._name, byte=self.record))
 
     def require_end(self) -> None:
         self.require(not self.next_record())

@@ -13,6 +13,7 @@ from zihand.errors import InputError
 from zihand.formats.binary import Cursor, gb_label
 from zihand.formats.folders import File
 from zihand.ink.sample import CELL, Features, Frame, Sample
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats, Ints, compiled
 
 MPF_TAIL = struct.Struct("<20sH20sii")  # code type, code length, element type, samples, dimensions
@@ -37,7 +38,7 @@ def read_pot(file: File) -> Iterator[Sample]:
         yield Sample(label, tuple(trace), Frame.around(x, y, side), f"{source}, byte {4 * at}", writer)
         at, lift = stop, lift + strokes
     if 4 * at < len(data):
-        raise InputError(f"it is cut short or damaged at byte {4 * at}")
+        raise InputError(Message("damaged-at-byte", byte=4 * at))
 
 
 @compiled

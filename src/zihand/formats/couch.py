@@ -6,13 +6,14 @@ from zihand.errors import InputError
 from zihand.formats.binary import Cursor, gb_label
 from zihand.formats.folders import File
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 
 
 def read_couch(file: File) -> Iterator[Sample]:
     """The samples of an `.idx` file. In the word subsets, a label has several characters."""
     partner = file.beside(f"{file.stem}.dat", f"{file.stem}.DAT")
     if partner is None:
-        raise InputError(f"its traces are missing: put {file.stem}.dat in the same folder")
+        raise InputError(Message("couch-no-dat", stem=file.stem))
     index, data = Cursor(file.read()), Cursor(partner.read(), partner.path.name)
     (count,) = index.unpack("i")
     for _ in range(count):

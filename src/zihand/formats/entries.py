@@ -15,9 +15,10 @@ import numpy as np
 from zihand.formats.text import naturally
 from zihand.ink.sample import Features, Frame, Sample
 from zihand.ink.traces import Trace
+from zihand.messages import Message
 from zihand.numeric import Floats
 
-CROSSED_OUT = "it looks crossed out"
+CROSSED_OUT = Message("crossed-out")
 CELL = re.compile(r", row \d+, cell \d+$")  # how the source of a sheet's sample ends
 PLACE = re.compile(r", (?:character|sample|line|byte) \d+$")  # and that of one among many in a file
 
@@ -45,7 +46,7 @@ class Entry:
     """
 
     sample: Sample
-    doubt: str | None = None
+    doubt: Message | None = None
     basis: Basis = Basis.STATED
     take: int = 0
     copy: int = 0

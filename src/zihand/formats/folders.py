@@ -15,6 +15,7 @@ from zipfile import BadZipFile, ZipFile
 
 from zihand.errors import InputError
 from zihand.formats.text import encoding_of, naturally
+from zihand.messages import Message
 
 MOST_BYTES = 256 * 2**20  # for one file, unpacked; a writer's HIT-OR3C images are about 110 MB
 MEMBER = 4096  # bytes that a file in an archive counts for besides its own, as on a disk
@@ -60,7 +61,7 @@ class File:
             streams.enter_context(stream)
             data = (gzip.GzipFile(fileobj=stream) if self.path.suffix.lower() == ".gz" else stream).read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
-            raise InputError(f"it is larger than {MOST_BYTES // 2**20} MB")
+            raise InputError(Message("file-too-large", most=MOST_BYTES // 2**20))
         return data
 
     def beside(self, *names: str) -> File | None:
@@ -79,7 +80,7 @@ def parsed[Content](file: Path | File, parse: Callable[[bytes], Content]) -> Con
     try:
         return parse(file.read())
     except InputError as error:
-        raise InputError(f"{file.path}: {error}") from error
+        raise InputError(Message("about", source=file.path, cause=error.message)) from error
 
 
 def paths_in(path: Path) -> list[Path]:
@@ -123,7 +124,7 @@ def _in_order(path: PurePath) -> list[tuple[str, str]]:
 
 def _check_unpacked(sizes: Iterable[int], most: int) -> None:
     if any(total > most for total in accumulate(size + MEMBER for size in sizes)):
-        raise InputError(f"it unpacks to more than {most // 2**30} GB")
+        raise InputError(Message("archive-too-large", most=most // 2**30))
 
 
 def _zipped(archive: ZipFile) -> Iterator[tuple[str, Callable[[], IO[Any] | None]]]:
@@ -133,7 +134,7 @@ def _zipped(archive: ZipFile) -> Iterator[tuple[str, Callable[[], IO[Any] | None
     raw = {member: member.orig_filename.encode("cp437") for member in members if not member.flag_bits & UTF8_FLAG}
     words = dict.fromkeys(word for name in raw.values() for word in re.split(rb"[ -?]", name) if not word.isascii())
     if not (encoding := encoding_of(b"\n".join(words))):
-        raise InputError("the names in it are not surely in UTF-8, GBK or Big5; unpack it, and give the folder")
+        raise InputError(Message("zip-names-unsure"))
     names = {member: name.decode(encoding, "replace") for member, name in raw.items()}
     for member in members:
         name = names.get(member, member.filename).replace("\\", "/")
@@ -152,8 +153,8 @@ def _as_input_error() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"it cannot be read ({error.strerror or error})") from error
+        raise InputError(Message("cannot-read", cause=error.strerror or error)) from error
     except (BadZipFile, tarfile.TarError, zlib.error, EOFError, UnicodeDecodeError) as error:
-        raise InputError("the archive is cut short or damaged") from error
+        raise InputError(Message("archive-damaged")) from error
     except RuntimeError as error:  # zipfile's word for a password or an unknown compression
-        raise InputError("the zip is locked, or packed in a way that cannot be read; unpack it first") from error
+        raise InputError(Message("zip-locked")) from error

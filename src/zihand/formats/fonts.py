@@ -15,6 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from zihand.errors import InputError
 from zihand.ink.glyph import Glyph
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats, Ints, runs_of
 
 SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
@@ -26,7 +27,7 @@ class Font:
     """Its glyphs have outlines, and no pen paths."""
 
     def __init__(self, data: bytes, name: str = "the font") -> None:
-        self._lock, self._name = threading.Lock(), f"{name}: "  # its tables are read, and may fail, when needed
+        self._lock, self._name = threading.Lock(), name  # its tables are read, and may fail, when needed
         self._face = cache(lambda em: ImageFont.truetype(BytesIO(data), em, layout_engine=ImageFont.Layout.BASIC))
         with _as_input_error():
             font = TTFont(BytesIO(data), fontNumber=0)
@@ -86,4 +87,5 @@ def _as_input_error(name: str = "") -> Iterator[None]:
     try:
         yield
     except Exception as error:  # fontTools reads lazily, and a damaged table may raise anything
-        raise InputError(f"{name}it is not a font, or is damaged") from error
+        cause = Message("not-a-font")
+        raise InputError(Message("about", source=name, cause=cause) if name else cause) from error

@@ -19,10 +19,11 @@ from zihand.files import locked, write_atomically
 from zihand.formats.entries import Basis, Chosen, Hand, order
 from zihand.formats.entries import Entry as Entry
 from zihand.formats.folders import MOST_BYTES, File, parsed
-from zihand.formats.hand_upgrade import upgraded
+from zihand.formats.hand_upgrade import doubt_of_sentence, upgraded
 from zihand.formats.images import CHARACTER_SIDE, png
 from zihand.formats.labels import parse_label
 from zihand.ink.sample import MOST_POINTS, Frame, Sample
+from zihand.messages import Message, catalogue
 from zihand.numeric import Bitmap
 
 VERSION = 2
@@ -35,11 +36,12 @@ PATIENCE = 60  # seconds to wait for another writer
 def encode(entries: Sequence[Entry], removed: Iterable[str] = (), chosen: Iterable[Chosen] = ()) -> bytes:
     """The same bytes in whatever order the entries come, and wherever on their pages they stood."""
     if len(entries) > MOST_SAMPLES:
-        raise InputError(f"there are more than {MOST_SAMPLES:,} samples; give those of one writer only")
+        raise InputError(Message("too-many-samples", most=MOST_SAMPLES))
     records, images, pixels = [], {}, 0
     for entry in sorted((entry.placeless() for entry in entries), key=order):
         sample, ink = entry.sample, entry.sample.ink
-        record: dict[str, Any] = {"label": sample.label, "basis": entry.basis.name.lower(), "doubt": entry.doubt}
+        doubt = entry.doubt and {"code": entry.doubt.code, **entry.doubt.values}
+        record: dict[str, Any] = {"label": sample.label, "basis": entry.basis.name.lower(), "doubt": doubt}
         record |= {"source": sample.source, "origin": entry.origin, "take": entry.take, "copy": entry.copy}
         record["frame"] = [float(number) for number in sample.frame]
         if isinstance(ink, np.ndarray):
@@ -58,7 +60,7 @@ def encode(entries: Sequence[Entry], removed: Iterable[str] = (), chosen: Iterab
         for name, image in images.items():
             archive.writestr(ZipInfo(name), image)
     if max(file.tell(), len(index)) > MOST_BYTES or pixels > MOST_INK:
-        raise InputError("there is more ink than one .hand file holds; give the samples of one writer only")
+        raise InputError(Message("hand-too-large"))
     return file.getvalue()
 
 
@@ -66,19 +68,19 @@ def decode(data: bytes) -> Hand:
     try:
         archive = ZipFile(BytesIO(data))
         if max(member.file_size for member in archive.infolist()) > MOST_BYTES:
-            raise InputError(f"it unpacks to more than {MOST_BYTES // 2**20} MB")
+            raise InputError(Message("unpacks-too-large", most=MOST_BYTES // 2**20))
         index = json.loads(archive.read(INDEX))
         if (version := index["zihand_hand"]) > VERSION:
-            raise InputError(f"it has format version {version}, and this zihand reads up to {VERSION}: upgrade zihand")
+            raise InputError(Message("format-newer", version=version, known=VERSION))
         if len(index["samples"]) > MOST_SAMPLES:
-            raise InputError(f"it has more than {MOST_SAMPLES:,} samples")
+            raise InputError(Message("hand-too-many", most=MOST_SAMPLES))
         entries, pixels = [], 0
         chosen = [record for record in index["samples"] if record.get("chosen")] if version == 1 else index["chosen"]
         choices = {one.char: one for one in map(_chosen, chosen)}
         for record in (record for record in index["samples"] if not record.get("chosen")):
             entries.append(_entry(record, archive, version))
             if (pixels := pixels + getattr(entries[-1].sample.ink, "size", 0)) > MOST_INK:
-                raise InputError(f"it has more than {MOST_INK:,} pixels of ink")
+                raise InputError(Message("hand-too-much-ink", most=MOST_INK))
         if version == 1:
             return upgraded(entries, choices.values())
         return Hand({entry.digest: entry for entry in entries}, set(map(str, index["removed"])), choices)
@@ -95,7 +97,7 @@ def decode(data: bytes) -> Hand:
         SyntaxError,  # Pillow's word for a broken PNG
         Image.DecompressionBombError,
     ) as error:
-        raise InputError("it is not a .hand file, or is damaged") from error
+        raise InputError(Message("hand-damaged")) from error
 
 
 def _entry(record: dict[str, Any], archive: ZipFile, version: int) -> Entry:
@@ -107,14 +109,19 @@ def _entry(record: dict[str, Any], archive: ZipFile, version: int) -> Entry:
         sample = Sample.from_strokes(label, record["strokes"], pressure=len(record["strokes"][0][0]) > 2)
     else:
         sample = Sample.from_image(label, _pixels(data := archive.read(record["image"])))
-    doubt = None if record["doubt"] is None else str(record["doubt"])
-    entry = Entry(replace(sample, frame=frame, source=str(record["source"])), doubt, png=data)
+    doubt = record["doubt"] and (doubt_of_sentence(str(record["doubt"])) if version == 1 else _doubt(**record["doubt"]))
+    entry = Entry(replace(sample, frame=frame, source=str(record["source"])), doubt or None, png=data)
     if version == 1:
         return replace(entry, basis=Basis.GUESSED if record["guessed"] else Basis.STATED)
     take, copy = int(record["take"]), int(record["copy"])
     if take < 0:
         raise ValueError
     return replace(entry, basis=Basis[str(record["basis"]).upper()], take=take, copy=copy, origin=str(record["origin"]))
+
+
+def _doubt(code: str, **values: object) -> Message:
+    """A later zihand may have doubts of other kinds, which set a sample aside all the same."""
+    return Message(code, **values) if code in catalogue() else Message("quoted", text=str(code))
 
 
 def _chosen(record: dict[str, Any]) -> Chosen:

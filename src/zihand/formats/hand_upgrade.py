@@ -1,5 +1,6 @@
 """From the entries of a version 1 `.hand`, which has them in the order of their coming, to today's."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
@@ -7,8 +8,16 @@ from pathlib import PurePath
 from zihand.formats.entries import CELL, CROSSED_OUT, Basis, Chosen, Entry, Hand
 from zihand.formats.images import FORMATS
 from zihand.formats.labels import label_from_name
+from zihand.messages import Message
 
 SCREEN = "screen"  # the source of what is written in the studio
+DOUBTS = {
+    "it looks crossed out": "crossed-out",
+    "it cannot be read": "unreadable",
+    "it could not be read for sure": "unsure",
+    "it is not in the transcript": "not-in-transcript",
+    "its edges are unclear": "edges-unclear",
+}
 
 
 def upgraded(entries: list[Entry], chosen: Iterable[Chosen]) -> Hand:
@@ -17,7 +26,7 @@ def upgraded(entries: list[Entry], chosen: Iterable[Chosen]) -> Hand:
     for number, entry in enumerate(entries):
         if twin := hand.inks.get(entry.digest):
             if twin.char != entry.char and twin.doubt != CROSSED_OUT:
-                doubt = entry.doubt if entry.doubt == CROSSED_OUT else f"it was also labelled {entry.char}"
+                doubt = entry.doubt if entry.doubt == CROSSED_OUT else Message("also-labelled", char=entry.char)
                 hand.put(replace(twin, doubt=doubt, basis=Basis.GUESSED))
             continue
         if entry.is_sound and not entry.guessed:
@@ -31,6 +40,13 @@ def upgraded(entries: list[Entry], chosen: Iterable[Chosen]) -> Hand:
     for one in chosen:  # these outranked every sample
         hand.choose(one.char, one.strokes)
     return hand
+
+
+def doubt_of_sentence(sentence: str) -> Message:
+    """Version 1 stored each doubt in English."""
+    if rival := re.fullmatch("it looks more like (.+)", sentence):
+        return Message("looks-like", rival=rival[1])
+    return Message(DOUBTS[sentence]) if sentence in DOUBTS else Message("quoted", text=sentence)
 
 
 def _occasion(entry: Entry, number: int) -> str | None:

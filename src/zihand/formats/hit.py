@@ -9,6 +9,7 @@ from zihand.errors import InputError
 from zihand.formats.binary import Cursor, gb_label
 from zihand.formats.folders import File
 from zihand.ink.sample import Frame, Sample
+from zihand.messages import Message
 from zihand.numeric import runs_of, starts_of
 
 LABEL_FILES = ("labels", "labels.txt", "hit-or3c.labels")
@@ -46,12 +47,12 @@ def read_images(file: File) -> Iterator[Sample]:
 def _labels(file: File, count: int) -> list[str | None]:
     beside = file.beside(*LABEL_FILES)
     if beside is None:
-        raise InputError("its labels are missing: put HIT-OR3C's `labels` or `labels.txt` in the same folder")
+        raise InputError(Message("hit-no-labels"))
     data = beside.read()
     codes = data[3:] if data[2:3] == b"\2" else data.removesuffix(b"\n").removesuffix(b"\r")  # `labels` has a header
     if len(codes) != 2 * count:
         # Labels go by position, so with any other number of them no sample's can be trusted.
-        raise InputError(f"it declares {count} samples at byte 0, but {beside.path} has {len(codes) / 2:g} labels")
+        raise InputError(Message("hit-label-count", count=count, path=beside.path, labels=len(codes) / 2))
     return [gb_label(codes[at : at + 2]) for at in range(0, len(codes), 2)]
 
 

@@ -15,6 +15,7 @@ from pillow_heif import register_heif_opener
 
 from zihand.errors import InputError
 from zihand.formats.signature import PNG, PNG_NOTE, made, signed
+from zihand.messages import Message
 from zihand.numeric import Bitmap
 
 FORMATS = {  # Pillow's name for what phones, cameras, scanners and browsers save
@@ -153,18 +154,18 @@ def _pdf_pages(data: bytes, own_too: bool) -> Iterator[Image.Image]:
                 page.close()
             yield image
     except pypdfium2.PdfiumError as error:
-        raise InputError(f"the PDF is locked or damaged ({error})") from error
+        raise InputError(Message("pdf-damaged", cause=error)) from error
 
 
 def _checked_count(pages: int) -> int:
     if pages > MOST_PAGES:
-        raise InputError(f"it has more than {MOST_PAGES} pages")
+        raise InputError(Message("file-too-many-pages", most=MOST_PAGES))
     return pages
 
 
 def _check_pixels(size: tuple[int, int], most: int) -> None:
     if math.prod(size) > most:
-        raise InputError(f"it has more than {most:,} pixels")
+        raise InputError(Message("too-many-pixels", most=most))
 
 
 @contextmanager
@@ -173,8 +174,8 @@ def _as_input_error() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):
             yield
     except Image.DecompressionBombError as error:
-        raise InputError(f"it has more than {MOST_PIXELS:,} pixels") from error
+        raise InputError(Message("too-many-pixels", most=MOST_PIXELS)) from error
     except UnidentifiedImageError as error:
-        raise InputError("it is not an image") from error
+        raise InputError(Message("not-an-image")) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, RuntimeError) as error:
-        raise InputError(f"the image is damaged ({str(error).strip()})") from error
+        raise InputError(Message("image-damaged", cause=str(error).strip())) from error

@@ -11,6 +11,7 @@ from zihand.formats.folders import File
 from zihand.formats.labels import clean_label
 from zihand.formats.text import at_place
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.numeric import Floats
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -22,7 +23,7 @@ def read_ink(root: Element, file: File) -> Iterator[Sample]:
     channels = next(root.iter("traceFormat"), Element("")).findall("channel")
     names = [channel.get("name", "").upper() for channel in channels] or ["X", "Y"]
     if not {"X", "Y"} <= set(names):
-        raise InputError("its traceFormat has no X and Y channels")
+        raise InputError(Message("inkml-no-channels"))
     columns = names.index("X"), names.index("Y")
     signs = [-1 if channels and channels[column].get("orientation") == "-ve" else 1 for column in columns]
     by_id = {trace.get(XML_ID, trace.get("id")): trace for trace in root.iter("trace")}
@@ -30,7 +31,7 @@ def read_ink(root: Element, file: File) -> Iterator[Sample]:
     # Groups that say nothing of what they hold are only a drawing program's layers.
     labelled = [group for group in groups if _annotation(group, "truth")]
     for number, group in enumerate(labelled or [root], 1):
-        with at_place(place := f"character {number}"):
+        with at_place(place := Message("place-character", number=number)):
             strokes = [_points(trace.text or "", columns) * signs for trace in _traces(group, by_id)]
             writer = _annotation(group, "writer") or _annotation(root, "writer") or file.folder.name
             sample = Sample.from_strokes(_annotation(group, "truth"), strokes, f"{file.path}, {place}", writer)
@@ -46,7 +47,7 @@ def _traces(group: Element, by_id: dict[str | None, Element]) -> Iterator[Elemen
     own = list(group.iter("trace"))
     views = [] if own else [view.get("traceDataRef", "").lstrip("#") for view in group.iter("traceView")]
     if missing := [name for name in views if name not in by_id]:
-        raise InputError(f"it refers to trace {missing[0]}, which is not there")
+        raise InputError(Message("inkml-no-trace", name=missing[0]))
     return (trace for trace in own + [by_id[name] for name in views] if trace.get("type") != "penUp")
 
 
@@ -58,7 +59,7 @@ def _points(text: str, columns: tuple[int, int]) -> Floats:
         order, value, velocity, number = "!", 0.0, 0.0, 0.0
         for i, row in enumerate(rows):
             if column >= len(row) or any(stray for *_, stray in row) or row[column][1] in "TF?":
-                raise InputError(f"point {i + 1} of a trace is damaged")
+                raise InputError(Message("inkml-point", number=i + 1))
             prefix, token, _ = row[column]
             order = prefix or order
             if token != "*":  # which repeats the last value, or difference

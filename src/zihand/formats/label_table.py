@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from zihand.errors import InputError
 from zihand.formats.labels import parse_label
+from zihand.messages import Message
 
 NAMES = "labels.tsv", "labels.csv"
 SEPARATORS = "\t,;，"  # a spreadsheet saves with whichever its country uses, and a Chinese keyboard types the last
@@ -15,7 +16,6 @@ LABEL_HEADING = re.compile(
     "labels?|char(acter)?s?|hanzi|text|[汉漢单單文]?字|字[符元]|标[签注]|標[籤註]|[内內]容", re.I
 )
 NUMBER_HEADING = re.compile(r"#|id|idx|index|no\.?|row|unnamed: \d+|[序编編行][号號]|索引", re.I)
-CURE = "Head the characters' column with the word label"
 
 
 class Row(NamedTuple):
@@ -28,8 +28,8 @@ class Row(NamedTuple):
 class Unclear(InputError):
     """A table that lists images, and does not say for sure what they show."""
 
-    def __init__(self, message: str, rows: list[Row]) -> None:
-        super().__init__(f"{message}. The images that it lists were not read")
+    def __init__(self, message: Message, rows: list[Row]) -> None:
+        super().__init__(Message("table-unclear", cause=message))
         self.names = [row.name for row in rows]
 
 
@@ -41,15 +41,17 @@ def read_table(text: str, suffixes: tuple[str, ...]) -> dict[str, str]:
     stray = re.compile(f"({'|'.join(map(re.escape, suffixes))}) *[{SEPARATORS}]", re.I)
     headings, rows = _rows([stray.sub(rf"\1{separator}", line, count=1) for line in lines], separator, suffixes)
     if not rows:
-        raise InputError("no line is a file name, a tab or comma, and a character")
+        raise InputError(Message("table-empty"))
     columns, table = _label_columns(headings, rows), dict[str, str]()
     for row in rows:
         cells = [cell for column in columns if (cell := _cell(row.others, column))]
         found = list(dict.fromkeys(filter(None, map(parse_label, cells))))
         if len(found) > 1:
-            raise Unclear(f"line {row.line} could give {row.name} the label {found[0]} or {found[1]}. {CURE}", rows)
+            raise Unclear(
+                Message("table-two-columns", line=row.line, name=row.name, one=found[0], other=found[1]), rows
+            )
         if (label := next(iter(found + cells), "")) != table.setdefault(row.name, label):
-            raise Unclear(f"line {row.line} gives {row.name} a second label", rows)
+            raise Unclear(Message("table-second-label", line=row.line, name=row.name), rows)
     return table
 
 
@@ -71,8 +73,7 @@ def _label_columns(headings: list[str], rows: list[Row]) -> list[int]:
     if len(cells) > 1 or rows[0].place:
         digits = [at for at in digits if not _counts(cells[at])] or [at for at in digits if 0 < rows[0].place <= at]
     if not digits:
-        cause = "its numbers seem to count rows or classes, and no other" if labelled else "no"
-        raise Unclear(f"{cause} column has one character for each image. {CURE}", rows)
+        raise Unclear(Message("table-only-numbers" if labelled else "table-no-column"), rows)
     return digits
 
 
@@ -109,4 +110,4 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]
         for cells in reader:
             yield reader.line_num, [cell.strip() for cell in cells]
     except csv.Error as error:
-        raise InputError(f"line {reader.line_num} cannot be read ({error})") from error
+        raise InputError(Message("table-line", line=reader.line_num, cause=error)) from error

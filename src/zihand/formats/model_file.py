@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zihand.errors import InputError
+from zihand.messages import Message
 
 VERSION = 1
 MOST_BYTES = 2**30  # unpacked; a research model of 10,000 classes is about 90 MB
@@ -25,12 +26,12 @@ def decode(data: bytes) -> Arrays:
         archive = np.lib.npyio.NpzFile(BytesIO(data))
         assert archive.zip
         if sum(member.file_size for member in archive.zip.infolist()) > MOST_BYTES:
-            raise InputError(f"it unpacks to more than {MOST_BYTES // 2**20} MB")
+            raise InputError(Message("unpacks-too-large", most=MOST_BYTES // 2**20))
         version = int(archive["zihand_recognizer"])
         if version > VERSION:
-            raise InputError(f"it has format version {version}, and this zihand reads up to {VERSION}: upgrade zihand")
+            raise InputError(Message("format-newer", version=version, known=VERSION))
         return {name: np.asarray(array) for name, array in archive.items()}
     except InputError:
         raise
     except Exception as error:  # an array's header is Python text, and parsing it may raise anything
-        raise InputError("it is not a zihand recognizer, or is damaged") from error
+        raise InputError(Message("not-a-recognizer")) from error

@@ -24,16 +24,21 @@ from zihand.formats import (
 from zihand.formats.folders import File, files_of, paths_in
 from zihand.formats.text import decode
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 
 
 class Skipped(NamedTuple):
     """An input that was not used, and why."""
 
     source: str
-    cause: str
+    cause: Message
+
+    @property
+    def message(self) -> Message:
+        return Message("about", source=self.source, cause=self.cause)
 
     def __str__(self) -> str:
-        return f"{self.source}: {self.cause}"
+        return str(self.message)
 
 
 class Advice(Skipped):
@@ -46,7 +51,7 @@ Report = Callable[[Skipped], None]
 def _read_xml(file: File) -> Iterator[Sample]:
     root = xml.parse(file.read())
     if root.tag not in ("ink", *tegaki.ROOTS):
-        raise InputError(f"it is not InkML, tegaki or tomoe XML: its root is <{root.tag}>")
+        raise InputError(Message("xml-unknown", tag=root.tag))
     return inkml.read_ink(root, file) if root.tag == "ink" else tegaki.read_characters(root, file)
 
 
@@ -83,7 +88,7 @@ class Found(NamedTuple):
                 yield first
                 yield from samples
             elif not self.file.read().strip():
-                raise InputError("it is empty")
+                raise InputError(Message("empty"))
         elif not images.is_report(data := self.file.read()):
             for page in images.read_pages(data):
                 yield Sample.from_image(self.label, images.as_character(page), str(self.file.path), self.writer)
@@ -114,7 +119,7 @@ def find(inputs: Iterable[Path], report: Report, damaged: Report, most_unpacked:
                         if found and found[0].path == given and not is_sample_file(found[0]):
                             raise InputError(_not_read(found[0]))
                         if found and found[0].path == given and _is_own(found[0]):  # a folder's are passed in silence
-                            report(Skipped(str(given), "zihand made it, so it is not read as handwriting"))
+                            report(Skipped(str(given), Message("own-file")))
                             continue
                         files |= {_key(file.path): file for file in found}
                         tables |= {file.path: file for file in found if file.path.name.lower() in label_table.NAMES}
@@ -145,8 +150,10 @@ def _is_own(file: File) -> bool:
     return file.suffix in images.FORMATS and images.is_report(file.read())
 
 
-def _not_read(file: File) -> str:
-    return f"{file.suffix or 'such'} files are not read; use {', '.join([*images.FORMATS, *READERS])}"
+def _not_read(file: File) -> Message:
+    return Message(
+        "suffix-not-read", suffix=file.suffix or file.path.name, known=", ".join([*images.FORMATS, *READERS])
+    )
 
 
 def _image_labels(
@@ -174,12 +181,12 @@ def _image_labels(
             for name, text in listed.items():
                 if (key := key_of(table, name)) not in named:
                     if _key(table.path) in files and not Path(key).exists():
-                        report(Skipped(str(table.path), f"it lists {name}, which is not there"))
+                        report(Skipped(str(table.path), Message("table-lists-missing", name=name)))
                 elif label := labels.parse_label(text):
                     named[key] = label, named[key][1]
                 elif text:
                     unread.add(key)
-                    report(Skipped(str(pictures[key].path), f"its label {text!r} is not one character"))
+                    report(Skipped(str(pictures[key].path), Message("label-not-one", label=text)))
     return {key: found for key, found in named.items() if key not in unread}
 
 
@@ -196,7 +203,7 @@ def reporting(path: PurePath, report: Report) -> Iterator[None]:
     except Refusal:
         raise
     except InputError as error:
-        report(Skipped(str(path), str(error)))
+        report(Skipped(str(path), error.message))
 
 
 class Refusal(InputError):
@@ -205,4 +212,4 @@ class Refusal(InputError):
 
 def refuse(skipped: Skipped) -> None:
     """The `Report` for work that a missing sample would silently spoil."""
-    raise Refusal(str(skipped))
+    raise Refusal(skipped.message)

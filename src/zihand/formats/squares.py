@@ -25,6 +25,6 @@ def squares_of(
 
     for sample, result in parallel_map(square, samples, AT_ONCE):
         if isinstance(result, InputError):
-            report(Skipped(sample.source, str(result)))
+            report(Skipped(sample.source, result.message))
         else:
             yield sample, result

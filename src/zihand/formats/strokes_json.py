@@ -17,6 +17,7 @@ from zihand.formats.labels import clean_label, label_from_name
 from zihand.formats.signature import made
 from zihand.formats.text import at_place, decode
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 
 NOT_SPACE = re.compile(r"\S")
 
@@ -30,12 +31,12 @@ def read_json(file: File) -> Iterator[Sample]:
     named = label_from_name(file.stem) if alone and not file.stem.isdecimal() else None
     for number, entry in enumerate(entries, 1):
         fields = entry if isinstance(entry, dict) else {"strokes": entry}
-        with at_place(place := f"sample {number}"):
+        with at_place(place := Message("place-sample", number=number)):
             try:
                 strokes = [list(map(_point, line)) for line in fields["strokes"]]
                 pressure = all(isinstance(p, dict) and "pressure" in p for line in fields["strokes"] for p in line)
             except (KeyError, TypeError) as error:
-                raise InputError('it has no "strokes" that are lists of points') from error
+                raise InputError(Message("json-no-strokes")) from error
             label = named if fields.get("label") is None else clean_label(str(fields["label"]))
             writer = str(fields.get("writer", file.folder.name if alone else file.stem))
             sample = Sample.from_strokes(label, strokes, f"{file.path}, {place}", writer, pressure=pressure)
@@ -52,9 +53,9 @@ def _values(text: str) -> Iterator[Any]:
         try:
             value, at = decoder.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
-            raise InputError(f"it is cut short or damaged at line {error.lineno}, column {error.colno}") from error
+            raise InputError(Message("damaged-at-line", line=error.lineno, column=error.colno)) from error
         except (RecursionError, ValueError) as error:
-            raise InputError(f"it is damaged after character {at}") from error
+            raise InputError(Message("damaged-after", number=at)) from error
         yield value
 
 

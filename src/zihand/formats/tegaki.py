@@ -9,6 +9,7 @@ from zihand.formats.folders import File
 from zihand.formats.labels import clean_label
 from zihand.formats.text import at_place, decode
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 
 ROOTS = ("character", "character-collection", "dictionary")
 
@@ -22,7 +23,7 @@ def read_characters(root: Element, file: File) -> Iterator[Sample]:
         strokes = [
             [(p.get("x", ""), p.get("y", "")) for p in stroke.iter("point")] for stroke in character.iter("stroke")
         ]
-        with at_place(place := f"character {number}"):
+        with at_place(place := Message("place-character", number=number)):
             sample = Sample.from_strokes(
                 clean_label(character.findtext("utf8")), strokes, f"{file.path}, {place}", writer
             )
@@ -35,14 +36,14 @@ def read_tdic(file: File) -> Iterator[Sample]:
         (number, text) for number, line in enumerate(decode(file.read()).splitlines(), 1) if (text := line.strip())
     )
     for number, label in lines:
-        with at_place(place := f"line {number}"):
+        with at_place(place := Message("place-line", number=number)):
             if not (count := re.fullmatch(r":\s*(\d{1,4})", next(lines, (0, ""))[1])):
-                raise InputError("the entry has no line like `:3` after its label")
+                raise InputError(Message("tdic-no-count"))
             strokes = []
             for _ in range(int(count[1])):
                 declared, _, rest = next(lines, (0, ""))[1].partition("(")
                 strokes.append(re.findall(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)", f"({rest}"))
                 if declared.strip() != str(len(strokes[-1])):
-                    raise InputError(f"stroke {len(strokes)} of the entry is cut short or damaged")
+                    raise InputError(Message("tdic-stroke", number=len(strokes)))
             sample = Sample.from_strokes(clean_label(label), strokes, f"{file.path}, {place}", file.stem)
         yield sample

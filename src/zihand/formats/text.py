@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from zihand.errors import InputError
+from zihand.messages import Message
 
 ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs"
 # A few hanzi may make sense in either. So each must score so many times the other's, or FLOOR: scripts/fit_encodings.py
 LEADS, FLOOR = {"gb18030": 2, "big5hkscs": 5}, 0.001
 FORMATTED = re.compile(r"\s*(?:\{\\rtf|<\?xml\s|<!doctype\s|<html\b|mime-version:|%!ps)", re.IGNORECASE)
-CURE = "save it as plain text in UTF-8"
 
 Scores = dict[str | None, float]
 
@@ -18,13 +18,13 @@ Scores = dict[str | None, float]
 def decode(data: bytes) -> str:
     """Plain text from bytes in UTF-8, UTF-16, GB18030 or Big5. What is valid UTF-8 is never read otherwise."""
     if not (encoding := encoding_of(data)):
-        raise InputError(f"it is not surely text in UTF-8, UTF-16, GBK or Big5; {CURE}")
+        raise InputError(Message("text-unsure"))
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        raise InputError(f"its text is cut short or damaged at byte {error.start:,}; {CURE}") from error
+        raise InputError(Message("text-damaged", byte=error.start)) from error
     if FORMATTED.match(text):
-        raise InputError(f"it is a formatted document, such as RTF or a web page; {CURE}")
+        raise InputError(Message("text-formatted"))
     return text
 
 
@@ -55,9 +55,9 @@ def naturally(name: str) -> tuple[str, str]:
 
 
 @contextmanager
-def at_place(place: str) -> Iterator[None]:
+def at_place(place: Message) -> Iterator[None]:
     """Say where in the file an error lies."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"at {place}, {error}") from error
+        raise InputError(Message("at-place", place=place, cause=error.message)) from error

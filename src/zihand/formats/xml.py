@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from zihand.errors import InputError
+from zihand.messages import Message
 
 
 def parse(data: bytes) -> Element:
@@ -13,9 +14,9 @@ def parse(data: bytes) -> Element:
         root = ElementTree.fromstring(data.lstrip())
     except ElementTree.ParseError as error:
         line, column = error.position
-        raise InputError(f"it is cut short or damaged at line {line}, column {column}") from error
+        raise InputError(Message("damaged-at-line", line=line, column=column)) from error
     except (ValueError, LookupError) as error:
-        raise InputError("the encoding that it declares cannot be read; save it as UTF-8") from error
+        raise InputError(Message("xml-encoding")) from error
     for element in root.iter():
         element.tag = re.sub(r"^\{.*\}", "", element.tag)
     return root

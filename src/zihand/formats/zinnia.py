@@ -8,6 +8,7 @@ from zihand.formats.folders import File
 from zihand.formats.labels import clean_label
 from zihand.formats.text import at_place, decode
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 
 POINT = r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)"
 STROKE = r"\((?:\s*\([^()]*\))*\s*\)"
@@ -21,13 +22,13 @@ def read_zinnia(file: File) -> Iterator[Sample]:
     at = seen = len(text) - len(text.lstrip())
     while at < len(text):
         line, seen = line + text.count("\n", seen, at), at
-        with at_place(place := f"line {line}"):
+        with at_place(place := Message("place-line", number=line)):
             if not (match := CHARACTER.match(text, at)) or match["strokes"] is None:
-                raise InputError("it is cut short, or is not a zinnia character")
+                raise InputError(Message("zinnia-damaged"))
             strokes = re.findall(STROKE, match["strokes"])
             points = [re.findall(POINT, stroke) for stroke in strokes]
             if sum(map(len, points)) + len(strokes) != match["strokes"].count("("):
-                raise InputError("a point is not (x y)")
+                raise InputError(Message("zinnia-point"))
             sample = Sample.from_strokes(clean_label(match["value"]), points, f"{file.path}, {place}", file.stem)
         yield sample
         at = match.end()

@@ -10,6 +10,7 @@ from zihand.ink.curves import box, smooth, spaced
 from zihand.ink.field import MARGIN, Field, draw
 from zihand.ink.sample import Features, Sample
 from zihand.ink.traces import Trace
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats, Mask
 
 TRACE_PEN = 0.016  # the radius, in cells, given to traces, which record none: a 0.5 mm pen in a 15 mm cell
@@ -27,7 +28,7 @@ def clean_ink(sample: Sample, extent: int, pieces: int = 0) -> Field:
     """
     frame = sample.frame
     if isinstance(sample.ink, Features):
-        raise InputError("it holds features, not ink")
+        raise InputError(Message("no-ink"))
     if isinstance(sample.ink, tuple):
         return draw(*pen_track(sample, extent))
     return _scanned(sample.ink, extent, pieces).moved(1 / frame.side, -np.array([frame.x, frame.y]) / frame.side)
@@ -49,7 +50,7 @@ def pen_track(sample: Sample, extent: int) -> tuple[list[Floats], float]:
         if len(stroke)
     ]
     if not strokes:
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     pixel = (float(box(np.concatenate(strokes))[1].max()) + 2 * TRACE_PEN) / extent
     lines = [smooth(spaced(stroke, 2 * pixel), 1) for stroke in strokes]
     usual = np.concatenate(lines)[:, 2].mean() + LIGHTEST  # tablets and hands differ, so only changes count
@@ -71,7 +72,7 @@ def _scanned(image: Bitmap, extent: int, pieces: int) -> Field:
     )
     values = cv2.GaussianBlur(values, (0, 0), max(0.6, 0.35 * scale))  # irons out the source's pixel steps
     if values.max() <= 0:
-        raise InputError("its lines are too fine to follow")
+        raise InputError(Message("lines-too-fine"))
     return Field(values.astype(float), np.array([x, y]) - pad + 0.5 / scale, 1 / scale)
 
 
@@ -79,10 +80,10 @@ def _darkness(image: Bitmap) -> Floats:
     """-1 on paper, 0 at Otsu's threshold and 1 in the ink. Paper is the shade that most of the rim has."""
     threshold, light = cv2.threshold(image, 0, 1, cv2.THRESH_OTSU)
     if light.all() or not light.any():
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     shades = [float(np.median(image[light == side])) for side in (0, 1)]
     if shades[1] - shades[0] < LEAST_CONTRAST:
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     # In a two-tone image every threshold between the tones is as good, and Otsu's takes the lowest.
     threshold = float(np.clip(threshold + 0.5, *np.interp([0.35, 0.65], [0, 1], shades)))
     rim = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
@@ -102,5 +103,5 @@ def _without_dust(level: Floats, pieces: int) -> Mask:
     kept[largest] |= areas[largest] >= TAP * dot
     kept[0] = False
     if not kept.any():
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     return kept[np.asarray(blots, np.int32)]

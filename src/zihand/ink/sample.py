@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from zihand.errors import InputError
 from zihand.ink.curves import box
 from zihand.ink.traces import Trace
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats
 
 MOST_POINTS = 20_000
@@ -62,7 +63,7 @@ class Sample:
     def from_image(cls, label: str | None, image: Bitmap, source: str = "", writer: str = "") -> Sample:
         """A sample whose cell is its whole image."""
         if image.ndim != 2 or image.dtype != np.uint8 or not image.size:
-            raise InputError("an image must be a two-dimensional array of uint8 greys")
+            raise InputError(Message("image-not-grey"))
         height, width = image.shape
         return cls(label, image, Frame.around(width / 2, height / 2, max(width, height)), source, writer)
 
@@ -87,10 +88,10 @@ class Sample:
                 tuple(np.nan_to_num(array[:, 2]).clip(0, 1) for array in arrays if array.size) if pressure else None
             )
         except (TypeError, ValueError, IndexError, OverflowError) as error:
-            raise InputError("its strokes are not lists of (x, y) points") from error
+            raise InputError(Message("strokes-not-points")) from error
         if not all(stroke.ndim == 2 and (np.abs(stroke) < 1e15).all() for stroke in trace):
-            raise InputError("its strokes are not lists of finite (x, y) points")
+            raise InputError(Message("strokes-not-finite"))
         if sum(map(len, trace)) > MOST_POINTS:
-            raise InputError(f"it has more than {MOST_POINTS:,} points, which is not one character")
+            raise InputError(Message("too-many-points", most=MOST_POINTS))
         (x, y), size = box(np.concatenate(trace or [np.zeros((1, 2))]))
         return cls(label, trace, Frame.around(x, y, CELL * float(size.max()) or 1), source, writer, pressures=pressures)

@@ -52,7 +52,7 @@ def thin(ink: Field) -> Skeleton:
     mask = ink.values > 0
     depth = distance_transform_edt(mask)  # OpenCV's differs in its last digit from one call to the next
     rows, columns = np.nonzero(thinned(mask))
-    pixels = np.column_stack([columns, rows, depth[rows, columns] - 0.2])
+    pixels: Floats = np.column_stack([columns, rows, depth[rows, columns] - 0.2])
     links = _adjacent(rows, columns, mask.shape)
     degree = np.bincount(np.ravel(links).astype(int), minlength=len(pixels))
 

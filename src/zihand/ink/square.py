@@ -10,6 +10,7 @@ from zihand.ink.clean import TRACE_PEN, clean_ink
 from zihand.ink.curves import box
 from zihand.ink.field import sweep
 from zihand.ink.sample import CELL, Sample
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats, starts_of
 
 FILL = 0.875  # the share of the side that the ink's longer side takes
@@ -21,7 +22,7 @@ def squared(sample: Sample, side: int) -> Floats:
     if not isinstance(sample.ink, tuple):
         return cover_squared(np.clip(clean_ink(sample, max(side, FINE)).values + 0.5, 0, 1), side)
     if not sample.ink:
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     points = np.concatenate(sample.ink)
     pen = TRACE_PEN * CELL * (box(points)[1].max() or 1)
     return _drawn(np.column_stack([points, np.full(len(points), pen)]), list(map(len, sample.ink)), side)
@@ -36,7 +37,7 @@ def cover_squared(cover: Floats, side: int) -> Floats:
     """The square of a picture that is 0 on paper and 1 in the ink. Its proportions stay."""
     x, y, width, height = cv2.boundingRect((cover > 0.5).view(np.uint8))
     if not width:
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     padded = round(max(width, height) / FILL)
     shift = np.array([[1, 0, (padded - width) // 2 - x], [0, 1, (padded - height) // 2 - y]], float)
     square = cv2.warpAffine(cover.astype(np.float32), shift, (padded, padded))

@@ -49,7 +49,7 @@ def _peel(pixels: Bitmap, inked: Ints, steps: Ints, passes: Bitmap) -> None:
             for i in range(count):
                 place, around = inked[i], 0
                 for bit in range(8):
-                    around |= np.int64(pixels[place + steps[bit]]) << bit
+                    around |= int(pixels[place + steps[bit]]) << bit
                 if passes[around] & this:
                     going[gone], gone = place, gone + 1
                 else:

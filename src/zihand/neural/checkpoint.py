@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from zihand.errors import InputError
+from zihand.messages import Message
 
 VERSION = 2
 
@@ -27,11 +28,11 @@ def load(path: Path) -> tuple[Tensors, dict[str, Any]]:
         with safe_open(path, "pt") as file:
             notes = json.loads(file.metadata()["zihand"])
             if (version := notes["version"]) > VERSION:
-                raise InputError(f"{path}: it has format version {version}, newer than {VERSION}: upgrade zihand")
+                raise InputError(Message("checkpoint-newer", path=path, version=version, known=VERSION))
             # Copied, as they are mapped from a file that the next checkpoint replaces.
             return {name: file.get_tensor(name).clone() for name in file.keys()}, notes  # noqa: SIM118 - not a dict
     except (SafetensorError, OSError, KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{path}: it is not a zihand checkpoint, or is damaged") from error
+        raise InputError(Message("checkpoint-damaged", path=path)) from error
 
 
 def named(prefix: str, tensors: Mapping[str, Tensor]) -> Tensors:

@@ -10,25 +10,27 @@ from zihand.characters.shapes import plain_strokes
 from zihand.formats.entries import Entry
 from zihand.formats.images import png
 from zihand.ink.picture import picture_of
+from zihand.messages import Message, users_language
 
 TILE, PLAIN, TEXT, COLUMNS, MARGIN = 130, 56, 18, 4, 24
 WIDTH = TILE + 220
+NOTE = {"en": 20, "zh": 8}  # characters in a line of a note
 MOST_SHOWN = 400
 
 
 def doubtful_picture(entries: Sequence[Entry]) -> bytes:
     """A PNG. Tiles are numbered in the order given."""
-    title = f"{len(entries)} set aside, each beside its label. Write them again; or, if one is right, use --accept."
-    return samples_picture(title, entries, [entry.doubt or "" for entry in entries])
+    title = Message("picture-doubtful", count=len(entries))
+    return samples_picture(title, entries, [entry.doubt for entry in entries if entry.doubt])
 
 
-def samples_picture(title: str, entries: Sequence[Entry], notes: Sequence[str]) -> bytes:
+def samples_picture(title: Message, entries: Sequence[Entry], notes: Sequence[Message]) -> bytes:
     """A PNG of the first `MOST_SHOWN`, each with its number, its id and a note."""
     shown = entries[:MOST_SHOWN]
     rows, pitch = -(-len(shown) // COLUMNS), TILE + MARGIN
     page = Image.new("L", (MARGIN + COLUMNS * WIDTH, 2 * MARGIN + 2 * TEXT + rows * pitch), 255)
-    pen = ImageDraw.Draw(page)
-    _write(pen, title + f" These are the first {MOST_SHOWN}." * (len(entries) > MOST_SHOWN), MARGIN, MARGIN)
+    pen, first = ImageDraw.Draw(page), Message("picture-first", count=MOST_SHOWN)
+    _write(pen, " ".join(one.worded() for one in (title, first)[: 1 + (len(entries) > MOST_SHOWN)]), MARGIN, MARGIN)
     for number, entry in enumerate(shown):
         x, y = MARGIN + number % COLUMNS * WIDTH, 2 * MARGIN + 2 * TEXT + number // COLUMNS * pitch
         page.paste(Image.fromarray(picture_of(entry.sample)).resize((TILE, TILE), Image.Resampling.LANCZOS), (x, y))
@@ -36,17 +38,20 @@ def samples_picture(title: str, entries: Sequence[Entry], notes: Sequence[str]) 
         _plain(pen, entry.char, x + TILE + 10, y, PLAIN)
         _write(pen, f"{number + 1}. U+{ord(entry.char):04X}", x + TILE + PLAIN + 20, y + 4)
         _write(pen, f"id {entry.id}", x + TILE + PLAIN + 20, y + TEXT + 10)
-        for row, line in enumerate(textwrap.wrap(notes[number], 20)):
+        for row, line in enumerate(textwrap.wrap(notes[number].worded(), NOTE[users_language()])):
             _write(pen, line, x + TILE + 10, y + PLAIN + 8 + row * (TEXT + 6))
     return png(page, report=True)
 
 
 def _write(pen: ImageDraw.ImageDraw, text: str, x: float, y: float) -> None:
-    """English, which may end in one character that Pillow's font lacks."""
-    font, english = ImageFont.load_default(TEXT), text if text.isascii() else text[:-1]
-    pen.text((x, y), english, 60, font)
-    if english != text:
-        _plain(pen, text[-1], x + font.getlength(english), y - 4, TEXT + 10)
+    """Pillow's own font has no hanzi, so those are drawn from their strokes."""
+    font = ImageFont.load_default(TEXT)
+    for char in text:
+        if char.isascii():
+            pen.text((x, y), char, 60, font)
+        else:
+            _plain(pen, char, x, y - 2, TEXT + 6)
+        x += font.getlength(char) if char.isascii() else TEXT + 6
 
 
 def _plain(pen: ImageDraw.ImageDraw, char: str, x: float, y: float, side: int) -> None:

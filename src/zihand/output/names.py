@@ -4,6 +4,7 @@ import hashlib
 import re
 
 from zihand.errors import OutputError
+from zihand.messages import Message
 
 LONGEST_FAMILY = 31  # UTF-16 units; Windows cuts a longer name and then cannot find it
 COPYRIGHT = (
@@ -15,11 +16,9 @@ COPYRIGHT = (
 def check_family(family: str) -> None:
     """Refuse a name that systems would not show whole."""
     if not family.strip() or not family.isprintable() or family != family.strip() or family.startswith("@"):
-        raise OutputError(f"the font name {family!r} must be printable, with no space at either end and no @ first")
+        raise OutputError(Message("family-unprintable", family=family))
     if len(family.encode("utf-16-le")) > 2 * LONGEST_FAMILY:
-        raise OutputError(
-            f"the font name {family!r} is longer than the {LONGEST_FAMILY} characters that Windows allows"
-        )
+        raise OutputError(Message("family-too-long", family=family, most=LONGEST_FAMILY))
 
 
 def name_records(family: str, digest: str, date: str, licence: str) -> dict[str, str | dict[str, str]]:

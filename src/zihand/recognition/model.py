@@ -8,12 +8,17 @@ import numpy as np
 from zihand.errors import InputError
 from zihand.formats import model_file
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.numeric import Floats
 from zihand.recognition.features import FEATURES
 from zihand.recognition.mqdf import Mqdf
 from zihand.recognition.views import View, extract, own_view, views_of
 
-KINDS = {View.ONLINE: "pen traces", View.OFFLINE: "images", View.FEATURES: "feature vectors"}
+KINDS = {
+    View.ONLINE: Message("kind-traces"),
+    View.OFFLINE: Message("kind-images"),
+    View.FEATURES: Message("kind-features"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +34,13 @@ class Model:
         rows: list[Floats | InputError] = []
         for sample in samples:
             if self.view not in views_of(sample):
-                rows.append(InputError(f"the model reads {KINDS[self.view]}, not {KINDS[own_view(sample)]}"))
+                rows.append(
+                    InputError(Message("model-other-kind", own=KINDS[self.view], given=KINDS[own_view(sample)]))
+                )
             elif isinstance(row := next(seen), InputError) or len(row) == len(self.mqdf.projection):
                 rows.append(row)
             else:
-                rows.append(InputError(f"it has {len(row)} features, and the model reads {len(self.mqdf.projection)}"))
+                rows.append(InputError(Message("model-feature-count", count=len(row), own=len(self.mqdf.projection))))
         return rows
 
     def encode(self) -> bytes:
@@ -75,7 +82,7 @@ class Model:
                 and 0 <= pen_up <= 1
             )
         except (KeyError, TypeError, ValueError) as error:
-            raise InputError("it is a damaged recognizer") from error
+            raise InputError(Message("recognizer-damaged")) from error
         if not sound:
-            raise InputError("it is a damaged recognizer")
+            raise InputError(Message("recognizer-damaged"))
         return cls(tuple(labels.tolist()), view, pen_up, Mqdf(minor=minor, **own))

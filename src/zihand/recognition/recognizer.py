@@ -17,6 +17,7 @@ from zihand.files import PathName
 from zihand.formats.folders import parsed
 from zihand.ink.clean import clean_ink
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.numeric import Floats, Ints, Mask
 from zihand.parallel import batched, parallel_map
 from zihand.recognition import ocr
@@ -41,7 +42,7 @@ class Recognition(NamedTuple):
     sample: Sample
     candidates: tuple[str, ...]
     scores: tuple[float, ...]
-    problem: str | None = None
+    problem: Message | None = None
 
 
 class Recognizer:
@@ -64,7 +65,8 @@ class Recognizer:
         """Read a sample, or strokes of (x, y) points with y down. Raises `InputError` if it cannot be read."""
         (result,) = self._read([ink if isinstance(ink, Sample) else Sample.from_strokes(None, ink)], top)
         if result.problem:
-            raise InputError(f"{result.sample.source or 'the sample'}: {result.problem}")
+            source = result.sample.source or Message("the-sample")
+            raise InputError(Message("about", source=source, cause=result.problem))
         return result
 
     def recognize_all(self, samples: Iterable[Sample], top: int = 10) -> Iterator[Recognition]:
@@ -75,14 +77,14 @@ class Recognizer:
 
     def _read(self, samples: Sequence[Sample], top: int) -> list[Recognition]:
         if top < 1:
-            raise InputError(f"top must be at least 1, not {top}")
+            raise InputError(Message("wrong-top", top=top))
         results: dict[Sample, Recognition] = {}
         for view in dict.fromkeys(map(own_view, samples)):
             model = self._own or shipped(View.ONLINE if view == View.ONLINE else View.OFFLINE)
             alike, rows = [sample for sample in samples if own_view(sample) == view], {}
             for sample, row in zip(alike, model.features(alike), strict=True):
                 if isinstance(row, InputError):
-                    results[sample] = Recognition(sample, (), (), str(row))
+                    results[sample] = Recognition(sample, (), (), row.message)
                 else:
                     rows[sample] = row
             if rows:
@@ -118,9 +120,11 @@ class Recognizer:
 def _allowed(labels: Sequence[str], charset: str) -> Mask:
     narrow = ALPHANUMERIC | {"punctuation": punctuation()}
     if charset not in (*Charset, *narrow):
-        raise InputError(f"there is no charset {charset!r}; choose from {', '.join([*Charset, *narrow])}")
+        raise InputError(
+            Message("no-such-choice", name="charset", value=charset, choices=", ".join([*Charset, *narrow]))
+        )
     wanted = set(narrow.get(charset) or characters(Charset(charset)) + "".join(ALPHANUMERIC.values()))
     allowed = np.array([charset == Charset.ALL or label in wanted for label in labels])
     if not allowed.any():
-        raise InputError(f"the model has no class in the charset {charset}")
+        raise InputError(Message("charset-empty", charset=charset))
     return allowed

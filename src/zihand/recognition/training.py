@@ -10,6 +10,7 @@ from zihand.formats.samples import Report, Skipped
 from zihand.ink.sample import Sample
 from zihand.ink.traces import Trace, Traces
 from zihand.ink.variation import Variation, vary
+from zihand.messages import Message
 from zihand.numeric import Floats, Ints
 from zihand.parallel import batched, parallel_map
 from zihand.recognition.model import KINDS, Model
@@ -37,7 +38,7 @@ class Corpus:
         assert sample.label
         count = len(self.labels)
         if count and len(row) != self._rows.shape[1]:
-            raise InputError(f"{sample.source}: it has {len(row)} features, and the others {self._rows.shape[1]}")
+            raise InputError(Message("feature-count", source=sample.source, count=len(row), others=self._rows.shape[1]))
         if count == len(self._rows):  # in place, so that growing never needs room for two copies
             self._rows.resize((count + 16 * BATCH, len(row)), refcheck=False)
         self._rows[count] = row
@@ -68,7 +69,7 @@ def gather(
 
     def features(batch: list[Sample]) -> list[tuple[View, Sample, Floats | InputError]]:
         found: list[tuple[View, Sample, Floats | InputError]]
-        found = [(own_view(sample), sample, InputError("it has no label")) for sample in batch if not sample.label]
+        found = [(own_view(sample), sample, InputError(Message("no-label"))) for sample in batch if not sample.label]
         for view in View:
             seen = [sample for sample in batch if sample.label and view in views_of(sample)]
             found += zip([view] * len(seen), seen, extract(seen, view), strict=True)
@@ -76,7 +77,7 @@ def gather(
 
     corpora = {view: Corpus(view) for view in View}
     for batch in parallel_map(features, batched(samples, BATCH), 1):
-        problems = {sample: str(row) for _, sample, row in batch if isinstance(row, InputError)}
+        problems = {sample: row.message for _, sample, row in batch if isinstance(row, InputError)}
         for sample, cause in problems.items():
             report(Skipped(sample.source, cause))
         for view, sample, row in batch:
@@ -117,6 +118,6 @@ class _Classes(Sequence[Floats]):
 def train(chosen: Sequence[tuple[Corpus, Ints]]) -> Model:
     """A model from the given rows of corpora that share a view."""
     if len({corpus.features.shape[1] for corpus, _ in chosen}) > 1:
-        raise InputError(f"the {KINDS[View.FEATURES]} differ in length, so they cannot be trained on together")
+        raise InputError(Message("features-differ", kind=KINDS[View.FEATURES]))
     classes = _Classes(chosen)
     return Model(classes.labels, classes.view, PEN_UP, train_mqdf(classes, RIDGE[classes.view]))

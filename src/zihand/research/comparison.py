@@ -9,6 +9,7 @@ from zihand.errors import InputError
 from zihand.formats.samples import Report
 from zihand.formats.text import naturally
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.numeric import Ints
 from zihand.progress import Progress, tracked
 from zihand.recognition.training import Corpus, gather, train
@@ -59,9 +60,11 @@ def compare_samples(
     databases, statistics, corpora = [], [], {}
     for name, samples in sources.items():
         census = Census(name)
-        corpora[name] = gather(tracked(census.counted(samples), f"Reading {name}", None, progress), views_of, report)
+        corpora[name] = gather(
+            tracked(census.counted(samples), Message("stage-reading", name=name), None, progress), views_of, report
+        )
         if not corpora[name]:
-            raise InputError(f"{name} has no labelled samples that can be used")
+            raise InputError(Message("database-empty", name=name))
         databases.append(_database(name, census, test_writers))
         statistics += census.statistics()
 
@@ -70,7 +73,7 @@ def compare_samples(
         seen = [(database, corpora[database.name][view]) for database in databases if view in corpora[database.name]]
         training = {d.name: (corpus, rows) for d, corpus in seen if len(rows := _rows(corpus, d.training_writers))}
         trainings = [(name,) for name in training] + [tuple(training)] * (len(training) > 1)
-        for names in tracked(trainings, f"Training and testing, {view}", len(trainings), progress):
+        for names in tracked(trainings, Message("stage-comparing", view=view), len(trainings), progress):
             model = train([training[name] for name in names])
             for database, corpus in seen:
                 tests = {False: _rows(corpus, database.test_writers), True: _document_rows(corpus, database)}

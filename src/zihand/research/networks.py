@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from zihand.characters.charsets import is_hanzi
+from zihand.extras import require
 from zihand.formats.folders import parsed
+from zihand.messages import Message
 from zihand.numeric import Floats
 from zihand.recognition import ocr
 from zihand.recognition.googlenet.reader import GoogLeNetReader
@@ -19,7 +21,8 @@ class OcrReader:
     name, side = "PP-OCRv6 small", ocr.SIDE
 
     def __init__(self) -> None:
-        import onnx  # slow to load
+        require("research", Message("job-evaluating"))
+        import onnx
 
         model = onnx.load(ocr.network_path())
         convolutions = (node for node in model.graph.node if node.op_type == "Conv")

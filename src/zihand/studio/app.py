@@ -27,11 +27,13 @@ from zihand.formats.images import png
 from zihand.ink.glyph import Glyph
 from zihand.ink.picture import picture_of
 from zihand.ink.sample import Frame, Sample
+from zihand.messages import Message
 from zihand.output.names import check_family
 from zihand.output.paths import svg_outline
 from zihand.progress import Progress
-from zihand.studio.guard import Guard, error
-from zihand.studio.jobs import Job, Jobs
+from zihand.studio.guard import Guard
+from zihand.studio.jobs import Jobs
+from zihand.studio.wording import error, page_words, worded
 
 PAD = 1000  # units across the writing pad
 # Else an OpenTelemetry setting that was meant for another program would send it the requests, with their text.
@@ -93,7 +95,8 @@ def create_app(hand: Path, hosts: Collection[str], secret: str | None = None) ->
 
     app = FastAPI(openapi_url=None, lifespan=lifespan, telemetry=NO_TELEMETRY)
     app.middleware("http")(Guard(hosts, secret))
-    app.add_exception_handler(ZihandError, lambda _, problem: error(400, str(problem)))
+    app.add_exception_handler(ZihandError, _refused)
+    app.get("/api/words")(page_words)
     app.add_exception_handler(RequestValidationError, _invalid)
     for router in (_samples(editor, jobs, recognizer), _glyphs(editor), _work(editor, jobs, scratch)):
         app.include_router(router, prefix="/api")
@@ -101,10 +104,15 @@ def create_app(hand: Path, hosts: Collection[str], secret: str | None = None) ->
     return app
 
 
+def _refused(_: Request, problem: Exception) -> Response:
+    assert isinstance(problem, ZihandError)
+    return error(400, problem.message)
+
+
 def _invalid(_: Request, problem: Exception) -> Response:
     assert isinstance(problem, RequestValidationError)
     first = problem.errors()[0]
-    return error(422, f"{first['loc'][-1]}: {first['msg']}")
+    return error(422, Message("invalid-field", field=first["loc"][-1], cause=first["msg"]))
 
 
 def _samples(editor: HandEditor, jobs: Jobs, recognizer: zihand.Recognizer) -> APIRouter:
@@ -125,7 +133,7 @@ def _samples(editor: HandEditor, jobs: Jobs, recognizer: zihand.Recognizer) -> A
                 {"key": one.digest, "label": one.char, "doubt": one.doubt, "state": state}
                 for one, state in held.states().items()
             ]
-        return answer
+        return worded(answer)
 
     @router.get("/next")
     def following(traditional: bool = False) -> Json:
@@ -136,7 +144,7 @@ def _samples(editor: HandEditor, jobs: Jobs, recognizer: zihand.Recognizer) -> A
     @router.post("/samples")
     def add(ink: Ink) -> Json:
         entry = editor.add(ink.sample())
-        return {"key": entry.digest, "label": entry.char, "doubt": entry.doubt}
+        return {"key": entry.digest, "label": entry.char, "doubt": worded(entry.doubt)}
 
     @router.get("/samples/{key}.png")
     def picture(key: str) -> Response:
@@ -144,7 +152,7 @@ def _samples(editor: HandEditor, jobs: Jobs, recognizer: zihand.Recognizer) -> A
             if entry.digest == key:
                 data = png(Image.fromarray(picture_of(entry.sample)))
                 return Response(data, media_type="image/png", headers={"Cache-Control": "private, max-age=3600"})
-        return error(404, "that sample is no longer there")
+        return error(404, Message("sample-gone"))
 
     @router.put("/samples/{key}")
     def relabel(key: str, body: Label) -> None:
@@ -216,7 +224,7 @@ def _work(editor: HandEditor, jobs: Jobs, scratch: Path) -> APIRouter:
         transcript: Annotated[str, Form()] = "",
         one_writer: Annotated[bool, Form()] = False,
         restore: Annotated[bool, Form()] = False,
-    ) -> Job:
+    ) -> Json:
         name, place = PurePosixPath((file.filename or "").replace("\\", "/")).name, folder()
         safe = "".join(char if char.isalnum() or char in " .+-()" else "_" for char in name[-60:]).lstrip(".")
         path, text = place / "in" / (safe or "photo"), place / "transcript" if transcript.strip() else None
@@ -226,9 +234,10 @@ def _work(editor: HandEditor, jobs: Jobs, scratch: Path) -> APIRouter:
         if text:
             text.write_bytes(transcript.encode("utf-8-sig", "replace"))
 
-        def plain(message: object) -> str:
-            said = str(message).replace(f"{path.parent}{os.sep}", "").replace(str(path.parent), name)
-            return said.replace(str(editor.path), editor.path.name).replace(f"{place}{os.sep}", "")
+        def plain(text: str) -> str:
+            """Without the folders in which the upload and the hand lie."""
+            text = text.replace(f"{path.parent}{os.sep}", "").replace(str(path.parent), name)
+            return text.replace(str(editor.path), editor.path.name).replace(f"{place}{os.sep}", "")
 
         def work(progress: Progress) -> Json:
             aside = sum(bool(one.doubt) for one in editor.current()[1].entries)
@@ -243,14 +252,14 @@ def _work(editor: HandEditor, jobs: Jobs, scratch: Path) -> APIRouter:
                     progress=progress,
                 )
             except InputError as problem:
-                raise InputError(plain(problem)) from problem
-            notes = [*map(plain, report.skipped[:20]), *map(plain, report.advice)]
+                raise InputError(problem.message.with_texts(plain)) from problem
+            notes = [note.with_texts(plain) for note in (*(one.message for one in report.skipped[:20]), *report.advice)]
             return {"added": len(report.added), "aside": max(len(report.doubtful) - aside, 0), "notes": notes}
 
-        return jobs.start("photo", name, work, partial(shutil.rmtree, place, ignore_errors=True))
+        return worded(asdict(jobs.start("photo", name, work, partial(shutil.rmtree, place, ignore_errors=True))))
 
     @router.post("/font")
-    def font(options: FontOptions) -> Job:
+    def font(options: FontOptions) -> Json:
         check_family(options.name)
         place = folder()
 
@@ -260,10 +269,10 @@ def _work(editor: HandEditor, jobs: Jobs, scratch: Path) -> APIRouter:
             keep("font", report.font, f"{options.name}.ttf")
             return {"characters": len(report.characters), "left_out": report.left_out, "stamp": stamp}
 
-        return jobs.start("font", options.name, work, lambda: None)
+        return worded(asdict(jobs.start("font", options.name, work, lambda: None)))
 
     @router.post("/letter")
-    def letter(options: Letter) -> Job:
+    def letter(options: Letter) -> Json:
         place = folder()
 
         def work(progress: Progress) -> Json:
@@ -271,11 +280,13 @@ def _work(editor: HandEditor, jobs: Jobs, scratch: Path) -> APIRouter:
             keep("letter", report.files[0], "letter.pdf")
             return {"pages": report.pages, "missing": report.missing}
 
-        return jobs.start("letter", "letter.pdf", work, lambda: None)
+        return worded(asdict(jobs.start("letter", "letter.pdf", work, lambda: None)))
 
     @router.get("/made/{kind}")
     def download(kind: str) -> Response:
-        return FileResponse(made[kind][0], filename=made[kind][1]) if kind in made else error(404, "it is not made yet")
+        return (
+            FileResponse(made[kind][0], filename=made[kind][1]) if kind in made else error(404, Message("not-made-yet"))
+        )
 
     router.delete("/jobs/{number}")(jobs.cancel)
     return router

@@ -4,7 +4,10 @@ import secrets
 from collections.abc import Awaitable, Callable, Collection
 
 from fastapi import Request, Response
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import RedirectResponse
+
+from zihand.messages import Message
+from zihand.studio.wording import error
 
 MOST_UPLOAD, MOST_JSON = 100 * 2**20, 2 * 2**20  # bytes
 HEADERS = {
@@ -30,10 +33,10 @@ class Guard:
     def _refusal(self, request: Request) -> Response | None:
         headers, host = request.headers, request.headers.get("host", "").lower()
         if host not in self._hosts:  # another site's name, pointed at this machine
-            return error(403, "the studio does not go by that name")
+            return error(403, Message("studio-wrong-host"))
         elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and request.url.path != "/"
         if elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
-            return error(403, "the studio answers only its own page")
+            return error(403, Message("studio-other-page"))
         if self._secret:
             cookie = f"zihand-{host.rpartition(':')[2]}"  # browsers share cookies between ports
             if self._is_secret(request.query_params.get("key", "")):
@@ -41,18 +44,14 @@ class Guard:
                 welcome.set_cookie(cookie, self._secret, httponly=True, samesite="lax")
                 return welcome
             if not self._is_secret(request.cookies.get(cookie, "")):
-                return error(403, "open the link that zihand printed, or scan its code")
+                return error(403, Message("studio-no-secret"))
         most, length = (
             MOST_UPLOAD if request.url.path == "/api/photos" else MOST_JSON,
             headers.get("content-length", "0"),
         )
         if "transfer-encoding" in headers or not length.isdecimal() or int(length) > most:
-            return error(413, f"send at most {most // 2**20} MB at a time, with its length")
+            return error(413, Message("studio-too-large", most=most // 2**20))
         return None
 
     def _is_secret(self, text: str) -> bool:
         return secrets.compare_digest(text.encode(errors="replace"), (self._secret or "").encode())
-
-
-def error(status: int, message: str) -> Response:
-    return JSONResponse({"error": message}, status)

@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, Literal
 
 from zihand.errors import InputError, ZihandError
+from zihand.messages import Message
 from zihand.progress import Progress
 
 MOST_WAITING, MOST_KEPT = 50, 60
@@ -23,14 +24,14 @@ class Job:
     kind: str
     name: str
     state: Literal["waiting", "running", "done", "failed", "cancelled"] = "waiting"
-    stage: str = ""
+    stage: Message | None = None
     done: int = 0
     total: int | None = None
-    error: str = ""
+    error: Message | None = None
     result: dict[str, Any] = field(default_factory=dict)
     cancelling: bool = False
 
-    def report(self, stage: str, done: int, total: int | None) -> None:
+    def report(self, stage: Message, done: int, total: int | None) -> None:
         if self.cancelling:
             raise Cancelled
         self.state, self.stage, self.done, self.total = "running", stage, done, total
@@ -43,7 +44,7 @@ class Jobs:
 
     def check_room(self) -> None:
         if sum(job.state == "waiting" for job in self.all) >= MOST_WAITING:
-            raise InputError("too many jobs are waiting; try again when some are done")
+            raise InputError(Message("studio-busy"))
 
     def start(self, kind: str, name: str, work: Callable[[Progress], dict[str, Any]], tidy: Callable[[], None]) -> Job:
         """`tidy` is called when the job ends, however it does."""
@@ -64,13 +65,14 @@ class Jobs:
 
 def _run(job: Job, work: Callable[[Progress], dict[str, Any]], tidy: Callable[[], None]) -> None:
     try:
-        job.report("", 0, None)
+        job.report(Message("stage-starting"), 0, None)
         job.result, job.state = work(job.report), "done"
     except Cancelled:
         job.state = "cancelled"
     except Exception as error:
         if not isinstance(error, ZihandError):
             logging.getLogger(__name__).exception("the job failed")
-        job.error, job.state = str(error), "failed"
+        job.error = error.message if isinstance(error, ZihandError) else Message("quoted", text=str(error))
+        job.state = "failed"
     finally:
         tidy()

@@ -11,6 +11,7 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from zihand.errors import OutputError
+from zihand.messages import Message
 from zihand.studio.app import create_app
 
 USUAL_PORT = 8642
@@ -20,7 +21,7 @@ def serve(hand: Path, port: int | None, lan: bool, announce: Callable[[str, list
     """Run until interrupted. `announce` gets the link for this machine, and those for others, once it is listening."""
     others = _addresses() if lan else []
     if lan and not others:
-        raise OutputError("this machine is on no local network, so there is no link for a tablet")
+        raise OutputError(Message("studio-no-network"))
     with _listening("0.0.0.0" if lan else "127.0.0.1", port) as listener:
         port, secret = listener.getsockname()[1], secrets.token_urlsafe(18) if lan else None
         hosts = [f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost", *others)]
@@ -37,7 +38,7 @@ def _listening(address: str, port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return _listening(address, 0)
-        raise OutputError(f"cannot listen on port {port}: {error.strerror}") from error
+        raise OutputError(Message("studio-port", port=port, cause=error.strerror)) from error
 
 
 def _addresses() -> list[str]:

@@ -71,12 +71,11 @@ def test_mending_makes_a_stroke_stop_or_run_through():
 
 def test_most_characters_pass_with_the_writers_own_parts(taught, exemplars):
     engine, written = taught(), {exemplar.glyph.char for exemplar in exemplars}
-    proofs = [
-        engine.draw(char) and engine.proofs[char] for char in characters(Charset.GB2312)[::40] if char not in written
-    ]
+    drawn = [engine.draw(char).char for char in characters(Charset.GB2312)[::40] if char not in written]
+    proofs = [engine.proofs[char] for char in drawn]
     assert Counter(proof.method for proof in proofs)[Method.PLAIN] < 0.1 * len(proofs)
     assert sum(bool(proof.faults) for proof in proofs) < 0.05 * len(proofs)
-    assert {source.sample for proof in proofs for source in proof.sources} <= written
+    assert {origin.sample for proof in proofs for origin in proof.origins} <= written
 
 
 def test_a_joined_up_hand_stays_so_until_it_is_asked_to_be_neat():

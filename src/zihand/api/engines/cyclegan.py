@@ -9,10 +9,11 @@ from zihand.api.engines import Findings, Learnt
 from zihand.api.engines.parts import proof_path
 from zihand.api.hands import shown_doubtful
 from zihand.engines import Look
+from zihand.extras import require
 from zihand.files import PathName
 from zihand.formats.samples import Advice, Skipped
 from zihand.ink.sample import Sample
-from zihand.neural import require_torch
+from zihand.messages import Message
 from zihand.progress import Progress
 
 
@@ -36,7 +37,7 @@ class CycleGanFont:
 
     @contextmanager
     def learn(self, look: Look, skipped: list[Skipped], progress: Progress | None) -> Iterator[Learnt]:
-        require_torch("the CycleGAN engine")
+        require("neural", Message("job-cyclegan"))
         from zihand.engines.cyclegan import run
         from zihand.engines.cyclegan.engine import CycleGanEngine
         from zihand.neural.device import threads
@@ -46,9 +47,7 @@ class CycleGanFont:
         )
         saved = run.load(self._run)
         if saved.step < saved.plan.steps:
-            skipped.append(
-                Advice(str(self._run), f"it has taken only {saved.step:,} of its {saved.plan.steps:,} steps")
-            )
+            skipped.append(Advice(str(self._run), Message("run-unfinished", done=saved.step, total=saved.plan.steps)))
         with threads(1):
             yield Learnt(CycleGanEngine(saved, run.source(self._run, saved.plan, look.neatness), *look))
 

@@ -15,6 +15,7 @@ from zihand.capture.page.skew import direction, rotated
 from zihand.errors import InputError
 from zihand.formats.images import CHARACTER_SIDE
 from zihand.ink.sample import CELL, Frame, Sample
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats, Ints
 from zihand.parallel import parallel_map
 from zihand.recognition.evidence import Evidence
@@ -42,10 +43,10 @@ def readings_of(photo: Bitmap, expected: str) -> list[Page]:
     """The page as lines of characters; and, if it has little ink, as one character each way up."""
     darkness, blots = ink_of(photo)
     if not blots.any():
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     size = character_size(blots)
     if size < SMALLEST:
-        raise InputError("it has no writing large enough to read. Photograph the page from closer")
+        raise InputError(Message("writing-too-small"))
     pages = []
     extent = max(cv2.boundingRect((blots > 0).view(np.uint8))[2:])
     if extent < ALONE * size:
@@ -68,7 +69,7 @@ def _in_lines(darkness: Floats, blots: Ints, size: float, expected: str) -> list
     darkness, blots = np.rot90(darkness, quarter).copy(), np.rot90(blots, quarter).copy()
     pieces = pieces_by_line(blots, trace_lines(blots > 0, size), size)
     if sum(map(len, pieces)) > MOST_PIECES:
-        raise InputError("it has too many marks to be a page of handwriting")
+        raise InputError(Message("too-many-marks"))
     if not pieces:
         return []
     candidates = candidates_of(pieces, size)

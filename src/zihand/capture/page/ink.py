@@ -8,6 +8,7 @@ from zihand.capture.page.marks import printed_marks
 from zihand.capture.page.perspective import square_on
 from zihand.capture.page.rules import without_rules
 from zihand.errors import InputError
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats, Ints, Mask
 
 SIDE = 2400  # pixels on the longer side at most: about 8 to a millimetre
@@ -80,7 +81,7 @@ def _level(darkness: Floats) -> float:
     """The darkness along the middle of the strokes. Weighing by darkness keeps faint guides from counting for much."""
     values = darkness[darkness > FAINTEST]
     if len(values) < 20:
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     values = values[:: 1 + len(values) // 50_000]
     return float(np.percentile(values, 65, method="inverted_cdf", weights=values**2))
 

@@ -12,6 +12,7 @@ from zihand.characters.charsets import is_hanzi
 from zihand.errors import InputError
 from zihand.formats.entries import CROSSED_OUT, Entry
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats
 from zihand.recognition.evidence import Evidence
 
@@ -27,7 +28,7 @@ def read_page(photo: Bitmap, transcript: str, source: str) -> list[Entry]:
     worths = [worth + FIRST_TURN * (number == 0) for number, (worth, _) in enumerate(readings)]
     entries = readings[int(np.argmax(worths))][1] if readings else []
     if not entries:
-        raise InputError("no character was found in it. Photograph the page from above, close and in focus")
+        raise InputError(Message("page-empty"))
     is_text = len(entries) > 1 and len(transcript) != 1  # and not one character that was photographed on purpose
     return [replace(one, sample=replace(one.sample, source=source, document=is_text)) for one in entries]
 
@@ -41,7 +42,7 @@ def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
     for at, doubt in zip(labels, doubts([opinions[at] for at in labels], list(labels.values())), strict=True):
         unclear = is_hanzi(labels[at]) and page.odds[at] < WHOLE_IF_MEANT
         entries[at] = Entry(
-            _labelled(page.samples[at], labels[at]), doubt or ("its edges are unclear" if unclear else None)
+            _labelled(page.samples[at], labels[at]), doubt or (Message("edges-unclear") if unclear else None)
         )
 
     others = [at for at in order if at not in labels and page.odds[at] > WHOLE - 2]
@@ -52,9 +53,9 @@ def _read(page: Page, transcript: str) -> tuple[float, list[Entry]]:
     for at, entry in guesses.items():
         alone = is_simple(entry.char) and len(order) > 1 and not _is_near(page.centres[at], page.centres[firm])
         if transcript and not entry.doubt and not alone:
-            entries[at] = replace(entry, doubt="it is not in the transcript")
+            entries[at] = replace(entry, doubt=Message("not-in-transcript"))
         elif not transcript and not alone:
-            entries[at] = entry if page.odds[at] > WHOLE else _doubted(entry, "its edges are unclear")
+            entries[at] = entry if page.odds[at] > WHOLE else _doubted(entry, Message("edges-unclear"))
 
     used, found = sum(not entry.doubt for entry in entries.values()), [entries[at] for at in order if at in entries]
     if not page.is_lone or not order:
@@ -81,7 +82,7 @@ def _is_near(centre: Floats, others: Floats) -> bool:
     return bool(((apart[:, 0] < 0.4) & (apart[:, 1] < NEAR)).any())
 
 
-def _doubted(entry: Entry, doubt: str) -> Entry:
+def _doubted(entry: Entry, doubt: Message) -> Entry:
     """No other doubt hides a cross-out, which accepting its character would then bring back."""
     return entry if entry.doubt == CROSSED_OUT else replace(entry, doubt=doubt)
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from zihand.errors import InputError
 from zihand.formats.labels import parse_label
+from zihand.messages import Message
 from zihand.numeric import Floats, Ints, compiled
 
 MOST_CHARACTERS = 20_000
@@ -16,7 +17,7 @@ def characters_of(text: str) -> str:
     """What a transcript says was written: no spaces, line ends or invisible marks."""
     chars = "".join(filter(None, map(parse_label, text)))
     if not 0 < len(chars) <= MOST_CHARACTERS:
-        raise InputError(f"a transcript has from 1 to {MOST_CHARACTERS:,} characters, not {len(chars):,}")
+        raise InputError(Message("transcript-length", most=MOST_CHARACTERS, count=len(chars)))
     return chars
 
 

@@ -7,6 +7,7 @@ from zihand.capture.sheet.slips import slips_of
 from zihand.errors import InputError
 from zihand.formats.entries import CROSSED_OUT, Entry
 from zihand.formats.samples import Report, Skipped
+from zihand.messages import Message
 from zihand.recognition.evidence import Evidence
 
 
@@ -15,7 +16,7 @@ def entries_of(sheet: Sheet, report: Report) -> list[Entry]:
     evidences: dict[int, Evidence] = {}
     for index, evidence in zip(sheet.samples, evidence_of(sheet.samples.values()), strict=True):
         if isinstance(evidence, InputError):
-            report(Skipped(sheet.samples[index].source, str(evidence)))
+            report(Skipped(sheet.samples[index].source, evidence.message))
         else:
             evidences[index] = evidence
     causes = dict(zip(evidences, doubts(list(evidences.values()), [sheet.chars[at] for at in evidences]), strict=True))
@@ -24,6 +25,7 @@ def entries_of(sheet: Sheet, report: Report) -> list[Entry]:
     return [Entry(sheet.samples[index], cause) for index, cause in causes.items()]
 
 
-def _slipped(late: int) -> str:
-    distance = {1: "one cell", layout.COLUMNS: "one row"}.get(abs(late), f"{abs(late)} cells")
-    return f"the writing here seems to be {distance} {'late' if late > 0 else 'early'}"
+def _slipped(late: int) -> Message:
+    if abs(late) == layout.COLUMNS:
+        return Message("row-late" if late > 0 else "row-early")
+    return Message("cells-late" if late > 0 else "cells-early", count=abs(late))

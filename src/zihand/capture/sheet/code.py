@@ -11,6 +11,7 @@ import numpy as np
 from reedsolo import ReedSolomonError, RSCodec
 
 from zihand.errors import InputError
+from zihand.messages import Message
 from zihand.numeric import Mask
 
 VERSION = 1
@@ -45,5 +46,5 @@ def decode(modules: Mask) -> str | None:
     except ReedSolomonError:
         return None
     if message[0] != VERSION:
-        raise InputError("the sheet was made by a newer zihand: upgrade zihand")
+        raise InputError(Message("sheet-newer"))
     return message[1:].decode("utf-16-be", "replace").rstrip("\0")

@@ -13,13 +13,13 @@ from zihand.capture.sheet.close_up import shows_cells
 from zihand.capture.sheet.flatten import MARGIN, RESOLUTION, Flat, find_tags, flatten
 from zihand.errors import InputError
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats
 
 SMALLEST = 200  # pixels on the longer side of anything that could be known for a sheet, or a part of one
 MOST_BLUR = 0.42  # millimetres of deviation; beyond it, neighbouring strokes run together
 MUCH_BLUR = 0.21  # and beyond this they come out ragged and too heavy
 BLURS = np.arange(0.05, 0.7, 0.025)
-RETAKE = "Lay the page flat, and photograph all of it from above, close and in focus"
 
 
 class Sheet(NamedTuple):
@@ -41,18 +41,17 @@ def read_sheets(photo: Bitmap, source: str) -> Iterator[Sheet]:
         if found:
             return
     if shows_cells(photo):
-        raise InputError(f"it shows only part of a zihand sheet, without its corner marks. {RETAKE}")
+        raise InputError(Message("sheet-partial"))
 
 
 def _read(photo: Bitmap, tags: dict[int, Floats], source: str) -> Sheet:
     flat = flatten(photo, tags)
     chars = _characters(flat.darkness)
     if chars is None:
-        cause = "its code, the band at the top, cannot be read" if len(tags) > 2 else "its corner marks do not all show"
-        raise InputError(f"it is a zihand sheet, but {cause}. {RETAKE}")
+        raise InputError(Message("sheet-code-unread" if len(tags) > 2 else "sheet-corners-hidden"))
     blur = _blur(flat.darkness, chars)
     if blur > MOST_BLUR:
-        raise InputError(f"it is a zihand sheet, but too blurred or too small to show the strokes. {RETAKE}")
+        raise InputError(Message("sheet-blurred"))
     shown = {index: char for index, char in enumerate(chars) if _shows(index, flat, photo)}
     hidden = "".join(char for index, char in enumerate(chars) if index not in shown)
     return Sheet(chars, dict(cells_of(flat.darkness, shown, blur, source)), hidden, blur > MUCH_BLUR)

@@ -13,6 +13,7 @@ from zihand.engines.cyclegan.style import HandStyle, fit_style
 from zihand.errors import InputError
 from zihand.ink.curves import length
 from zihand.ink.square import as_bytes
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats
 from zihand.parallel import parallel_map
 
@@ -35,7 +36,7 @@ def style_of(hand: Bitmap, source: Source) -> HandStyle:
     rng = np.random.default_rng(0)
     chars, side = list(islice(common_characters(source, rng), FITTED_ON)), hand.shape[1]
     if len(chars) < FITTED_ON:
-        raise InputError(f"the source font has {len(chars)} of the common hanzi, and needs {FITTED_ON} or more")
+        raise InputError(Message("source-font-small", count=len(chars), least=FITTED_ON))
 
     def drawn(style: HandStyle) -> Floats:
         return np.array([source.written(char, side, style, np.random.default_rng(ord(char))).square for char in chars])

@@ -20,6 +20,7 @@ from zihand.ink.glyph import Glyph
 from zihand.ink.outline import trace
 from zihand.ink.square import FILL, as_bytes
 from zihand.ink.variants import as_variant, glyph_rng
+from zihand.messages import Message
 from zihand.neural.device import best_device
 
 PROBES = 12  # characters by which a generator is tried before it is used
@@ -40,7 +41,7 @@ class CycleGanEngine:
         chars = islice(common_characters(source, rng), PROBES)
         given = np.array([as_bytes(self._given(char, rng).square) for char in chars])
         if cause := collapse(given, mapped(self._writer, given)):
-            raise TrainingError(f"after {saved.step:,} steps the generator is of no use: {cause}. Train it for longer")
+            raise TrainingError(Message("generator-useless", steps=saved.step, cause=cause))
 
     def can_draw(self, char: str) -> bool:
         return char in symbols() or self._source.has(char)

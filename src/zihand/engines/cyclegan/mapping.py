@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from zihand.engines.cyclegan.retouching import Retoucher
 from zihand.ink.square import as_bytes
+from zihand.messages import Message
 from zihand.neural.device import mixed_precision, sole_use
 from zihand.numeric import Bitmap
 
@@ -41,14 +42,14 @@ def steadied(network: Retoucher, square: Bitmap) -> tuple[Bitmap, Bitmap]:
     return _squares_of(made.mean(0, True))[0], _squares_of(bent.mean(0, True))[0]
 
 
-def collapse(given: Bitmap, made: Bitmap) -> str | None:
+def collapse(given: Bitmap, made: Bitmap) -> Message | None:
     """What is wrong with a generator that made these squares of those, if it is of no use."""
     ink = (made > 127).mean((1, 2))
     if np.median(ink) < 0.002:
-        return "it draws nothing"
+        return Message("draws-nothing")
     if np.median(ink) > 0.7:
-        return "it fills the paper with ink"
-    return "it draws every character alike" if made.std(0).mean() < SAMENESS * given.std(0).mean() else None
+        return Message("draws-all-ink")
+    return Message("draws-alike") if made.std(0).mean() < SAMENESS * given.std(0).mean() else None
 
 
 def pictures_of(squares: Bitmap) -> Tensor:

@@ -16,6 +16,7 @@ from zihand.engines.cyclegan.style import HandStyle
 from zihand.errors import InputError
 from zihand.files import write_atomically
 from zihand.formats.images import png
+from zihand.messages import Message
 from zihand.neural import checkpoint
 from zihand.neural.checkpoint import Tensors
 from zihand.numeric import Bitmap, Floats
@@ -66,7 +67,7 @@ def reports(folder: Path) -> list[Path]:
 
 def load(folder: Path) -> Saved:
     if not has_begun(folder):
-        raise InputError(f"{folder}: it is not the folder of a run of `zihand train cyclegan`: it has no {CHECKPOINT}")
+        raise InputError(Message("not-a-run", folder=folder, name=CHECKPOINT))
     tensors, notes = checkpoint.load(folder / CHECKPOINT)
     try:
         if notes["version"] == 1:
@@ -80,7 +81,7 @@ def load(folder: Path) -> Saved:
             raise ValueError("it has taken no step")
         saved.writer()  # which checks the weights against the recipe
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"{folder / CHECKPOINT}: it is not a CycleGAN's checkpoint, or is damaged") from error
+        raise InputError(Message("run-damaged", path=folder / CHECKPOINT)) from error
     return saved
 
 

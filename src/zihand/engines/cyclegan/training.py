@@ -14,6 +14,7 @@ from zihand.engines.cyclegan.recipe import Recipe
 from zihand.engines.cyclegan.run import Plan, Saved
 from zihand.engines.cyclegan.step import LOSSES, Batch, CycleGan, batch_of
 from zihand.errors import TrainingError
+from zihand.messages import Message
 from zihand.neural import distributed
 from zihand.neural.device import best_device
 from zihand.neural.graph import WARM_UP, Stepper
@@ -61,7 +62,7 @@ def training(
     for done in range(len(losses) + 1, plan.steps + 1):
         recent.append(stepper(*_batch(plan.recipe, plan.seed, x, y, done - 1, plan.steps)))
         if progress:
-            progress("Training", done, plan.steps)
+            progress(Message("stage-training"), done, plan.steps)
         if done % CHECK_EVERY and done < plan.steps:
             continue
         yield
@@ -70,11 +71,11 @@ def training(
         losses = torch.cat([losses, latest.cpu()])
         if not latest.isfinite().all():
             first = int(losses.sum(1).isfinite().sum()) + 1
-            raise TrainingError(f"training failed at step {first:,}: its losses are not numbers. Try another --seed")
+            raise TrainingError(Message("losses-not-numbers", step=first))
         if distributed.broadcast(done == plan.steps or time.monotonic() > due):
             began, tensors, rows = time.monotonic(), gan.tensors(), _shown(gan, x, y)
             if done >= SETTLED and not may_collapse and (cause := collapse(rows[0], rows[1])):
-                raise TrainingError(f"the run in {folder} collapsed by step {done:,}: {cause}. Try another --seed")
+                raise TrainingError(Message("run-collapsed", folder=folder, step=done, cause=cause))
             if not distributed.rank():
                 run.save(folder, Saved(plan, tensors | {"losses": losses}), rows)
             due = time.monotonic() + max(SAVE_EVERY, (time.monotonic() - began) / SAVING_SHARE)

@@ -13,6 +13,7 @@ from zihand.ink.glyph import Glyph
 from zihand.ink.outline import trace
 from zihand.ink.sample import Sample
 from zihand.ink.skeleton import followed
+from zihand.messages import Message
 from zihand.recognition.margin import reading_margin
 
 OUTLINE_EXTENT = 200  # pixels across the ink when it is outlined: finer than a fit needs, to keep a brush's edge
@@ -21,15 +22,13 @@ OUTLINE_EXTENT = 200  # pixels across the ink when it is outlined: finer than a 
 def analyse(sample: Sample) -> Exemplar:
     """Outline a sample's ink and find its strokes. It depends on the sample alone, so the result can be cached."""
     if sample.label is None:
-        raise InputError(
-            "nothing says which character it is: name it like 永.png or U+6C38.png, or list it in labels.tsv"
-        )
+        raise InputError(Message("unlabelled-image"))
     if len(sample.label) != 1:
-        raise InputError(f"its label {sample.label!r} is not one character")
+        raise InputError(Message("label-not-one", label=sample.label))
     pieces = dotted_pieces(sample.label)
     contours, ink = trace(clean_ink(sample, OUTLINE_EXTENT, pieces)), clean_ink(sample, EXTENT, pieces)
     if not contours:
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     if isinstance(sample.ink, tuple):  # the pen's path is known, in the writer's own order
         track, pixel = pen_track(sample, EXTENT)
         fit = fit_strokes(ink, form_of(sample.label), followed(track, pixel)) if has_form(sample.label) else None

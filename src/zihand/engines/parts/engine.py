@@ -23,6 +23,7 @@ from zihand.errors import InputError
 from zihand.ink.curves import box
 from zihand.ink.glyph import Glyph
 from zihand.ink.variants import as_variant, glyph_rng
+from zihand.messages import Message
 from zihand.numeric import Floats
 
 
@@ -74,9 +75,7 @@ class PartsEngine:
     def draw(self, char: str, variant: int = 0) -> Glyph:
         """The first variants of a written character are its samples. Later ones are those, slightly bent."""
         if not self.can_draw(char):
-            raise InputError(
-                f"{char} (U+{ord(char):04X}) has no reference strokes or decomposition, and was not written"
-            )
+            raise InputError(Message("cannot-compose", char=char, point=ord(char)))
         model, written = self._current_model(), self._exemplars.get(char, [])
         rng = glyph_rng(self._seed, char, variant)
         if char in self._chosen:
@@ -115,7 +114,7 @@ class PartsEngine:
                 fits = [one.fit for char in sorted(self._exemplars) for one in self._exemplars[char] if one.fit]
                 margins = [one.margin for same in self._exemplars.values() for one in same if one.fit]
                 if not fits:
-                    raise InputError("no sample is a hanzi with reference strokes, so there is no hand to learn")
+                    raise InputError(Message("no-hanzi-to-learn"))
                 layout = Layout(fits)
                 sizing = Sizing(fits, layout)
                 lettering = Lettering(fits, layout.slant, sizing.pen * self._weight, sizing.cell)

@@ -3,14 +3,16 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from zihand.messages import Message
+
 
 class Method(StrEnum):
-    """How a hanzi was composed, from most to least the writer's own."""
+    """How a hanzi was composed, from most to least the writer's own. Values are the codes of messages."""
 
-    WRITTEN_PARTS = "written parts"
-    OTHER_PARTS = "other written parts"
-    TIDIED = "tidied parts"
-    PLAIN = "plain strokes"
+    WRITTEN_PARTS = "method-written-parts"
+    OTHER_PARTS = "method-other-parts"
+    TIDIED = "method-tidied"
+    PLAIN = "method-plain"
 
 
 class PartOrigin(NamedTuple):
@@ -26,5 +28,5 @@ class Proof(NamedTuple):
 
     method: Method
     doubt: float
-    faults: tuple[str, ...]
+    faults: tuple[Message, ...]
     origins: tuple[PartOrigin, ...]

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
 from urllib.parse import quote
 
 from zihand.characters.reference import reference
 from zihand.engines.parts.proof import Method, Proof
 from zihand.formats.signature import signed
+from zihand.messages import Message
 
 FIRST = 200  # glyphs shown large
 
@@ -24,9 +26,15 @@ def proof_page(font_file: str, family: str, proofs: Mapping[str, Proof], suggest
     template = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(
         files(__package__).joinpath("proof.html").read_text("utf-8")
     )
-    methods = [(method.value, counts[method], counts[method] / max(len(proofs), 1)) for method in Method]
+    methods = [(method, counts[method], counts[method] / max(len(proofs), 1)) for method in Method]
     url = quote(font_file, safe="", errors="surrogateescape")
     page = template.render(
-        url=url, family=family, methods=methods, first=ranked[:FIRST], rest=ranked[FIRST:], suggestions=suggestions
+        said=cache(lambda code: Message(code).worded()),
+        url=url,
+        family=family,
+        methods=methods,
+        first=ranked[:FIRST],
+        rest=ranked[FIRST:],
+        suggestions=suggestions,
     )
     return signed(page.encode(errors="replace"))

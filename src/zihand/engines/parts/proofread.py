@@ -10,6 +10,7 @@ from zihand.characters.reference import ANCHORS
 from zihand.engines.parts.draft import Draft
 from zihand.engines.parts.tuning import SIMPLE_STROKES
 from zihand.ink.curves import length, resample
+from zihand.messages import Message
 from zihand.numeric import Floats, Ints, compiled, starts_of
 from zihand.recognition.margin import reading_margin
 
@@ -27,7 +28,7 @@ TURNED = 0.5  # radians by which a stroke of a simple character may turn from it
 class Fault(NamedTuple):
     """`stroke` is the one to blame, if one is. Faults of `weight` 1 are all about as bad."""
 
-    name: str
+    name: Message
     stroke: int | None
     weight: float = 1.0
 
@@ -50,12 +51,12 @@ def faults_of(draft: Draft, standard: Standard) -> tuple[list[Fault], float]:
     simple = len(draft.strokes) <= SIMPLE_STROKES
     faults = [*_lost(draft, strict or simple), *_contacts(draft, simple, strict)]
     longest = ASTRAY / 2 if simple or strict else max(ASTRAY, stray)
-    faults += [Fault("it has a stray stroke", stroke) for stroke, ink in strays(draft.joins).items() if ink > longest]
+    faults += [Fault(Message("fault-stray"), stroke) for stroke, ink in strays(draft.joins).items() if ink > longest]
     if simple:
         faults += _proportions(draft)
     margin, rival = reading_margin(draft.character.char, [*draft.strokes, *(line for _, _, line in draft.joins)])
     if (excess := margin - (min(allowed, 0) if simple else allowed)) > 0:
-        faults.append(Fault(f"it reads as {rival}", None, 0.3 + excess / 4))
+        faults.append(Fault(Message("fault-reads-as", rival=rival), None, 0.3 + excess / 4))
     return faults, margin
 
 
@@ -71,7 +72,7 @@ def _lost(draft: Draft, strict: bool) -> Iterator[Fault]:
     groups = np.arange(len(sizes)) if strict else draft.piece_of
     shown = _shown(np.concatenate(draft.strokes), starts_of([len(line) for line in draft.strokes]), groups)
     for stroke in np.flatnonzero((shown < SHORTEST * expected) & (strict | (sizes == 1) | (expected > 0.25))).tolist():
-        yield Fault("a stroke is lost", stroke)
+        yield Fault(Message("fault-lost"), stroke)
 
 
 def _contacts(draft: Draft, simple: bool, strict: bool) -> Iterator[Fault]:
@@ -79,16 +80,16 @@ def _contacts(draft: Draft, simple: bool, strict: bool) -> Iterator[Fault]:
     judged = np.triu((draft.piece_of[:, None] != draft.piece_of) | simple | strict, 1)
     apart = judged & (printed.gaps > APART)
     for _, later in np.argwhere(judged & (printed.crossings > THROUGH) & (met.gaps > TOUCH)).tolist():
-        yield Fault("two strokes fail to cross", later)
+        yield Fault(Message("fault-uncrossed"), later)
     for _, later in np.argwhere(apart & (met.crossings > CROSSED)).tolist():
-        yield Fault("two strokes cross that should not", later, 0.6)
+        yield Fault(Message("fault-crossed"), later, 0.6)
     if strict:
         for _, later in np.argwhere(apart & (met.gaps < TOUCH)).tolist():
-            yield Fault("two strokes run together", later, 0.12)
+            yield Fault(Message("fault-merged"), later, 0.12)
     if simple:
         for (stroke, other, end), limits in tail_limits(draft.character, True).items():
             if np.isfinite(limits).all() and np.isnan(met.tails[stroke, other, end]) and met.gaps[stroke, other] > FAR:
-                yield Fault("a stroke stops short of another", stroke, 0.5)
+                yield Fault(Message("fault-short"), stroke, 0.5)
 
 
 def _proportions(draft: Draft) -> Iterator[Fault]:
@@ -102,15 +103,15 @@ def _proportions(draft: Draft) -> Iterator[Fault]:
     from_print, from_habit = (np.abs(np.angle(steps * model.conj())) * np.abs(model) for model in models)
     bent = ((np.minimum(from_print, from_habit) > BENT) | (from_print > LOOSER * BENT)).any(1)
     for stroke in np.flatnonzero(bent | (np.linalg.norm(anchors - draft.expected, axis=2).max(1) > MISSHAPEN)).tolist():
-        yield Fault("a stroke is out of shape", stroke, 0.5)
+        yield Fault(Message("fault-shape"), stroke, 0.5)
     level = np.flatnonzero((np.abs(np.angle(printed)) < 0.3) & (np.abs(printed) > 0.2))
     longer, kept = (np.abs(one[level, None]) / (np.abs(one[level]) + 1e-9) for one in (printed, chords))
     for stroke, _ in np.argwhere((longer > LONGER) & (kept < STILL_LONGER)).tolist():
-        yield Fault("the wrong stroke is the longer", int(level[stroke]))
+        yield Fault(Message("fault-length"), int(level[stroke]))
     for stroke in np.flatnonzero(
         (np.abs(np.angle(chords * expected.conj())) > TURNED) & (np.abs(expected) > 0.2)
     ).tolist():
-        yield Fault("a stroke runs the wrong way", stroke, 0.6)
+        yield Fault(Message("fault-heading"), stroke, 0.6)
 
 
 @compiled

@@ -8,6 +8,7 @@ import numpy as np
 from zihand.characters.symbols import is_wide
 from zihand.ink.glyph import UNBROKEN, Glyph, GlyphSource
 from zihand.ink.variants import as_variant, glyph_rng
+from zihand.messages import Message
 from zihand.output import vertical
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
@@ -28,7 +29,11 @@ class GlyphSet:
         turned = {char: vertical.TURNED[char] for char in chars if in_columns and char in vertical.TURNED}
         drawn = list(filter(source.can_draw, {*chars, *turned.values()}))
         glyphs = dict(
-            zip(drawn, tracked(parallel_map(source.draw, drawn), "Drawing glyphs", len(drawn), progress), strict=True)
+            zip(
+                drawn,
+                tracked(parallel_map(source.draw, drawn), Message("stage-drawing"), len(drawn), progress),
+                strict=True,
+            )
         )
         glyphs |= {
             char: replace(glyph, char=char) for char, glyph in vertical.vertical_forms(glyphs).items() if in_columns

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from PIL import ImageColor
 
 from zihand.errors import OutputError
+from zihand.messages import Message
 
 SIZES = {"a4": (210, 297), "a5": (148, 210), "a3": (297, 420), "letter": (215.9, 279.4)}
 # For each ruling, in character sizes: the distance between lines, and between the cells along one.
@@ -45,17 +46,15 @@ class Paper:
         custom = re.fullmatch(r"(\d+\.?\d*)[x×](\d+\.?\d*)", name.lower())
         width, height = map(float, custom.groups() if custom else SIZES.get(name.lower(), (0, 0)))
         if not 0 < min(width, height) <= max(width, height) <= LARGEST:
-            raise OutputError(
-                f"there is no paper {name!r}; choose from {', '.join(SIZES)}, or give millimetres as 150x100"
-            )
+            raise OutputError(Message("no-such-paper", name=name, choices=", ".join(SIZES)))
         if ruling not in RULINGS:
-            raise OutputError(f"there is no ruling {ruling!r}; choose from {', '.join(RULINGS)}")
+            raise OutputError(Message("no-such-choice", name="ruling", value=ruling, choices=", ".join(RULINGS)))
         try:
             ink = "#" + bytes(ImageColor.getrgb(color)[:3]).hex()
         except ValueError as error:
-            raise OutputError(f"{color!r} is no colour; give a name such as navy, or #1a2b8c") from error
+            raise OutputError(Message("no-such-color", color=color)) from error
         if not (margin >= 0 and size >= 2 and 2 * margin + RULINGS[ruling][0] * size <= min(width, height)):
-            raise OutputError("the size must be at least 2 mm, and a line of that size must fit within the margins")
+            raise OutputError(Message("wrong-size"))
         return cls(width, height, margin, size, ruling, vertical, ink, background)
 
     @cached_property

@@ -8,6 +8,7 @@ import numpy as np
 from zihand.formats.samples import Report, Skipped
 from zihand.formats.squares import squares_of
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.numeric import Bitmap
 
 GROWTH = 2**14  # squares
@@ -25,7 +26,7 @@ def dataset_of(samples: Iterable[Sample], side: int, report: Report) -> Dataset:
     squares, labels, writers = np.empty((0, side, side), np.uint8), list[str](), list[str]()
     for sample, square in squares_of(samples, side, report):
         if not sample.label:
-            report(Skipped(sample.source, "it has no label"))
+            report(Skipped(sample.source, Message("no-label")))
             continue
         if len(labels) == len(squares):  # in place, so that growing never needs room for two copies
             squares.resize((len(labels) + GROWTH, side, side), refcheck=False)

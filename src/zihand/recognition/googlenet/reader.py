@@ -5,6 +5,7 @@ import json
 import numpy as np
 
 from zihand.errors import InputError
+from zihand.messages import Message
 from zihand.numeric import Floats
 from zihand.recognition.runtime import session_of
 
@@ -25,9 +26,9 @@ class GoogLeNetReader:
             if scores.shape != (2, len(self.labels)) or style.ndim != 4:
                 raise ValueError("its notes do not describe it")
         except Exception as error:  # ONNX Runtime's errors have no other base
-            raise InputError("it is not a network from `zihand train googlenet`, or is damaged") from error
+            raise InputError(Message("network-damaged")) from error
         if is_newer:
-            raise InputError(f"it has format version {notes['version']}, newer than {VERSION}: upgrade zihand")
+            raise InputError(Message("format-newer", version=notes["version"], known=VERSION))
         self.name = f"HCCR-GoogLeNet (width {width}, {self.side} px, {len(self.labels):,} classes)"
 
     def read(self, squares: Floats) -> tuple[Floats, Floats]:

@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from zihand.errors import InputError, TrainingError
 from zihand.files import write_atomically
+from zihand.messages import Message
 from zihand.neural import checkpoint
 from zihand.neural.device import best_device, mixed_precision
 from zihand.neural.graph import Stepper
@@ -52,7 +53,7 @@ def train(
     if state.exists():
         tensors, notes = checkpoint.load(state)
         if notes.get("plan") != plan:
-            raise InputError(f"{state} is from a training with other data or options; delete it to start afresh")
+            raise InputError(Message("checkpoint-differs", path=state))
         network.load_state_dict(checkpoint.under("network", tensors))
         for index, optimizer in enumerate(optimizers):
             checkpoint.restore_optimizer(optimizer, checkpoint.under(f"optimizer{index}", tensors))
@@ -78,14 +79,14 @@ def train(
         now = torch.tensor(RATES) * min((step + 1) / steps / WARM_UP, 1 - step / steps)
         loss = stepper(*map(torch.from_numpy, (squares[picks], classes[picks])), *_variations(batch, step), now)
         if not loss.isfinite():
-            raise TrainingError(f"training failed at step {step + 1:,}: its loss is not a number")
+            raise TrainingError(Message("loss-not-a-number", step=step + 1))
         if time.monotonic() - saved > SAVE_EVERY:
             tensors, saved = checkpoint.named("network", network.state_dict()), time.monotonic()
             for index, optimizer in enumerate(optimizers):
                 tensors |= checkpoint.named(f"optimizer{index}", checkpoint.optimizer_tensors(optimizer))
             write_atomically({state: checkpoint.encode(tensors, {"plan": plan, "step": step + 1})})
         if progress:
-            progress("Training", step + 1, steps)
+            progress(Message("stage-training"), step + 1, steps)
     return network.cpu().eval()
 
 

@@ -20,6 +20,7 @@ from zihand.engines.cyclegan.training import planned_steps, training
 from zihand.engines.neural_style import Vgg, transfer
 from zihand.errors import InputError, TrainingError
 from zihand.files import write_atomically
+from zihand.messages import Message
 from zihand.neural.device import best_device
 from zihand.neural.streams import Job, finished, interleaved
 from zihand.numeric import Bitmap
@@ -84,7 +85,7 @@ def results[Name](
                 shutil.rmtree(paths[name].with_suffix(""), ignore_errors=True)
             yield
 
-    list(tracked(kept(), "Running experiments", len(cells), progress))
+    list(tracked(kept(), Message("stage-experiments"), len(cells), progress))
     return found
 
 

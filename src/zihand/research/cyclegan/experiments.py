@@ -17,6 +17,7 @@ from zihand.errors import InputError
 from zihand.formats.samples import Report
 from zihand.formats.squares import squares_of
 from zihand.ink.sample import Sample
+from zihand.messages import Message
 from zihand.numeric import Bitmap
 from zihand.research.cyclegan.cells import Cell, StyleTransfer, Training
 
@@ -96,7 +97,7 @@ def writer_of(name: str, samples: Sequence[Sample], source: Source, report: Repo
     chars.sort(key="".join(POEM).__contains__)  # the poem must be new to every network
     most = round(RATIOS[-1] * len(chars))
     if len(chars) < FEWEST:
-        raise InputError(f"{name} has {len(chars)} labelled hanzi, and the experiments need {FEWEST} or more")
+        raise InputError(Message("writer-too-small", name=name, count=len(chars), least=FEWEST))
     return Writer(name, by_char, chars[:most], chars[most : 2 * most], chars[2 * most :])
 
 

@@ -18,6 +18,7 @@ from zihand.engines.parts.analysis import analyse
 from zihand.engines.parts.exemplar import Exemplar
 from zihand.errors import InputError
 from zihand.ink.square import as_bytes, cover_squared, strokes_squared
+from zihand.messages import Message
 from zihand.numeric import Bitmap
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
@@ -72,9 +73,9 @@ def parts_squares(writer: Writer, ratios: Sequence[float], progress: Progress | 
         return np.zeros((SHOWN_SIDE, SHOWN_SIDE), np.uint8)
 
     chars = writer.share(writer.hand, max(ratios))
-    exemplars = list(tracked(parallel_map(exemplar, chars), "Teaching the parts engine", len(chars), progress))
+    exemplars = list(tracked(parallel_map(exemplar, chars), Message("stage-parts-learning"), len(chars), progress))
     squares = {}
-    for ratio in tracked(ratios, "Drawing with the parts engine", len(ratios), progress):
+    for ratio in tracked(ratios, Message("stage-parts-drawing"), len(ratios), progress):
         engine = PartsEngine()
         for one in filter(None, exemplars[: len(writer.share(writer.hand, ratio))]):
             engine.learn(one)

@@ -26,7 +26,7 @@ export async function request(method, path, body) {
   const json = body !== undefined && !(body instanceof FormData);
   const options = { method, body: json ? JSON.stringify(body) : body, headers: json ? { "Content-Type": "application/json" } : {} };
   const response = await fetch(`api/${path}`, options).catch(() => Promise.reject(new Error(t("offline"))));
-  if (!response.ok) throw new Error(said((await response.json().catch(() => ({}))).error ?? response.statusText));
+  if (!response.ok) throw new Error(said((await response.json().catch(() => ({}))).error) ?? response.statusText);
   return response;
 }
 
