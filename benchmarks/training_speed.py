@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -19,6 +20,7 @@ from zihand.engines.cyclegan.mapping import pictures_of
 from zihand.engines.cyclegan.recipe import BLOCKS, RECIPES
 from zihand.engines.cyclegan.source import StrokeSource
 from zihand.engines.cyclegan.step import CycleGan, batch_of
+from zihand.neural import winograd
 from zihand.neural.device import best_device, has_bfloat16
 from zihand.neural.graph import WARM_UP, Stepper
 
@@ -46,8 +48,12 @@ def main() -> None:
         stepper = Stepper(gan.step, device)  # first, so that the plain loop has its memory settings too
         theirs, slow = timed(partial(plain.step, x.to(device), y.to(device)), steps)
         ours, quick = timed(partial(stepper, *batch), steps)
+        with patch.object(winograd, "WIDE", np.inf):
+            _, direct = timed(partial(stepper, *batch), steps)
         apart = float((ours / theirs - 1).abs().max())
         print(f"{kind}: plain {slow:.4f} s, zihand {quick:.4f} s, {slow / quick:.2f}×; first losses within {apart:.3%}")
+        if device.type == "cpu":
+            print(f"  without Winograd's convolution: {direct:.4f} s")
 
 
 if __name__ == "__main__":

@@ -87,6 +87,6 @@ def test_a_hand_stores_its_doubts_as_codes():
     old = hand.load(RELEASED / "version-1-every-kind.hand")
     doubts = [entry.doubt for entry in hand.decode(hand.encode(old)).entries if entry.doubt]
     assert doubts == [entry.doubt for entry in old if entry.doubt]
-    assert {"looks-like", "crossed-out"} <= {doubt.code for doubt in doubts} and "quoted" not in {
+    assert {"looks-like", "also-labelled"} <= {doubt.code for doubt in doubts} and "quoted" not in {
         d.code for d in doubts
     }

@@ -4,7 +4,7 @@ import hashlib
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,20 +13,25 @@ from zihand.api.hands import parted
 from zihand.api.inputs import Inputs, listed, nothing_usable
 from zihand.api.outputs import Outputs
 from zihand.api.ranges import check_choice, check_ranges
-from zihand.capture.gathering import gather_ink
+from zihand.capture.gathering import gather_ink, surely_read
 from zihand.engines.cyclegan.domains import source_squares, style_of
 from zihand.engines.cyclegan.lanting import prepared
-from zihand.engines.cyclegan.recipe import BLOCKS, RECIPES, Recipe
+from zihand.engines.cyclegan.recipe import BLOCKS, COMPOSED_STEPS, RECIPES, Recipe
 from zihand.engines.cyclegan.source import Source, source_of
 from zihand.engines.cyclegan.stretching import FINER, stretched, tallness
 from zihand.errors import InputError, OutputError
 from zihand.extras import require
 from zihand.files import PathName, check_writable, locked, write_atomically
+from zihand.formats import hand as hand_file
 from zihand.formats.samples import Advice, Skipped
 from zihand.formats.squares import squares_of
+from zihand.ink.sample import Sample
 from zihand.messages import Message
 from zihand.numeric import Bitmap
 from zihand.progress import Progress
+
+if TYPE_CHECKING:
+    from zihand.engines.cyclegan.run import Plan
 
 FEWEST, FEW = 2, 50  # samples: to train at all, and for a hand's look
 
@@ -135,23 +140,30 @@ def train_beside(
     require("neural", Message("job-cyclegan"))
     source = source_of(None if source_font is None else Path(source_font))
     hand = _hand(inputs, options.as_recipe(), skipped, progress)
-    decisive = _request(hand, source, options), options.as_recipe()
+    decisive = _request(hand.squares, source, options), options.as_recipe(), [one.label for one in hand.samples]
     folder = font.with_name(f"{font.stem}-run-{_digest(repr(decisive).encode())[:6]}")
     return _train(hand, source, options, folder, skipped, progress).run
 
 
-def _hand(inputs: Inputs, recipe: Recipe, skipped: list[Skipped], progress: Progress | None) -> Bitmap:
-    """The samples' squares, not yet stretched, without repeats and in an order that owes nothing to their names."""
+class _Writing(NamedTuple):
+    """Samples and their squares, not yet stretched, without repeats and in an order that owes nothing to names."""
+
+    samples: list[Sample]
+    squares: Bitmap
+
+
+def _hand(inputs: Inputs, recipe: Recipe, skipped: list[Skipped], progress: Progress | None) -> _Writing:
     side = recipe.side * (FINER if recipe.stretched else 1)
     with threadpool_limits(1):
         samples = gather_ink(listed(inputs), skipped.append, progress)
-        squares = [square for _, square in squares_of(samples, side, skipped.append, prepared)]
+        squares = list(squares_of(samples, side, skipped.append, prepared))
     if len(squares) < FEWEST:
         raise nothing_usable(Message("what-some-hanzi", count=FEWEST), skipped)
     if len(squares) < FEW:
         skipped.append(Advice(Message("count-samples", count=len(squares)), Message("cyclegan-few", count=FEW)))
-    by_digest = {_digest(square.tobytes()): square for square in squares}
-    return np.array([by_digest[digest] for digest in sorted(by_digest)])
+    by_digest = {_digest(square.tobytes()): (sample, square) for sample, square in squares}
+    kept = [by_digest[digest] for digest in sorted(by_digest)]
+    return _Writing([sample for sample, _ in kept], np.array([square for _, square in kept]))
 
 
 def _request(hand: Bitmap, source: Source, options: Options) -> dict[str, Any]:
@@ -164,7 +176,7 @@ def _digest(data: bytes) -> str:
 
 
 def _train(
-    hand: Bitmap, source: Source, options: Options, folder: Path, skipped: list[Skipped], progress: Progress | None
+    hand: _Writing, source: Source, options: Options, folder: Path, skipped: list[Skipped], progress: Progress | None
 ) -> CycleGanReport:
     from zihand.engines.cyclegan import run
     from zihand.engines.cyclegan.training import planned_steps, train
@@ -172,24 +184,44 @@ def _train(
     from zihand.neural.device import best_device
 
     Outputs(None, run.reports(folder))  # which refuses a folder where the user has files of those names
-    recipe, seed, device = options.as_recipe(), (options.seed or 0) % 2**63, best_device()
+    device = best_device()
     with distributed.joined(device), nullcontext() if distributed.rank() else locked(folder / run.CHECKPOINT, 0):
         progress = None if distributed.rank() else progress
-        request = _request(hand, source, options) | {"processes": distributed.size()}
+        request = _request(hand.squares, source, options) | {"processes": distributed.size()}
         saved = run.load(folder) if run.has_begun(folder) else None
         if saved and (other := [name for name in request if request[name] != saved.plan.request.get(name)]):
-            raise InputError(Message("run-differs", folder=folder, names=" and ".join(other)))
-        if not saved or saved.step < saved.plan.steps:
+            raise InputError(Message("run-differs", folder=folder, names=", ".join(other)))
+        if saved and saved.step == saved.plan.steps:
+            plan = saved.plan
+        else:
             if progress:
                 progress(Message("stage-source"), 0, None)
-            recipe = saved.plan.recipe if saved else recipe
-            y, tall = (stretched(hand, recipe.side), tallness(hand)) if recipe.stretched else (hand, 0.0)
             with threadpool_limits(1):
-                style = saved.plan.style if saved else style_of(hand, source)
-                x = source_squares(source, recipe, style, len(hand), seed)
-            if source.data and not distributed.rank():
-                write_atomically({folder / run.SOURCE_FONT: source.data})
-            steps = saved.plan.steps if saved else planned_steps(recipe, x, y, options.minutes)
-            train(saved.plan if saved else run.Plan(recipe, steps, seed, style, request, tall), x, y, folder, progress)
-    steps, resumed = (saved.plan.steps, saved.step) if saved else (steps, 0)
-    return CycleGanReport(folder, recipe.name, len(hand), steps, resumed, device.type, *parted(skipped))
+                plan = saved.plan if saved else _begin(hand, source, options, request, folder)
+                x = source_squares(run.source(folder, plan), plan.recipe, plan.style, len(hand.squares), plan.seed)
+            y = stretched(hand.squares, plan.recipe.side) if plan.recipe.stretched else hand.squares
+            plan = plan if saved else replace(plan, steps=planned_steps(plan.recipe, x, y, options.minutes))
+            train(plan, x, y, folder, progress)
+    resumed = saved.step if saved else 0
+    return CycleGanReport(
+        folder, plan.recipe.name, len(hand.squares), plan.steps, resumed, device.type, *parted(skipped)
+    )
+
+
+def _begin(hand: _Writing, source: Source, options: Options, request: dict[str, Any], folder: Path) -> Plan:
+    """A new run's plan, but for its steps. Its source is put in its folder."""
+    from zihand.engines.cyclegan import composed, run
+    from zihand.neural import distributed
+
+    recipe, style = options.as_recipe(), style_of(hand.squares, source)
+    files = {folder / run.SOURCE_FONT: source.data} if source.data else {}
+    if recipe.fitted and not source.data:
+        read = [entry for entry in surely_read(hand.samples) if source.has(entry.char)]
+        if len(read) >= composed.FEWEST:
+            recipe = replace(recipe, composed=True, steps=options.steps or COMPOSED_STEPS)
+            files[folder / run.SOURCE_HAND] = hand_file.encode(read)
+    if not distributed.rank():
+        write_atomically(files)
+    distributed.broadcast(None)  # the others wait for those files
+    tall = tallness(hand.squares) if recipe.stretched else 0.0
+    return run.Plan(recipe, 0, (options.seed or 0) % 2**63, style, request, tall)

@@ -61,6 +61,12 @@ def gather_ink(inputs: Iterable[Path | Sample], report: Report, progress: Progre
     return [sample for sample in samples + inkless if sample.label is None or is_hanzi(sample.label)]
 
 
+def surely_read(samples: list[Sample]) -> list[Entry]:
+    """Those whose stated labels pass the check, or that can be read for sure."""
+    checked = (entry for batch in batched(samples, BATCH) for entry in _checked(batch, lambda _: None).values())
+    return [entry for entry in checked if entry.is_sound]
+
+
 def read_transcript(file: File) -> str:
     return parsed(file, lambda data: characters_of(decode(data)))
 

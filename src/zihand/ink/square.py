@@ -49,10 +49,14 @@ def as_bytes(squares: Floats) -> Bitmap:
     return (squares * 255 + 0.5).astype(np.uint8)
 
 
-def _drawn(points: Floats, counts: list[int], side: int) -> Floats:
+def framing(points: Floats, side: int) -> tuple[Floats, float]:
+    """Of (x, y, radius) rows: the point that lies in the middle of their square, and its pixels to their unit."""
     centre, size = box(points)
-    radius = points[:, 2].max()
-    scale = FILL * side / (size.max() + 2 * radius)
+    return centre, FILL * side / (size.max() + 2 * points[:, 2].max())
+
+
+def _drawn(points: Floats, counts: list[int], side: int) -> Floats:
+    centre, scale = framing(points, side)
     margin = 3  # `sweep` reaches beyond the ink, and checks no bounds
     middle, values = (side - 1) / 2 + margin, np.full((side + 2 * margin,) * 2, -0.5)
     sweep(values, (points - (*centre, 0)) * scale + (middle, middle, 0), starts_of(counts))

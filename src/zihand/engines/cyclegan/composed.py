@@ -1,37 +1,35 @@
 """The parts engine as a source. Where some samples can be read, it leaves a generator far less to learn than print."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from zihand.engines.cyclegan.source import Printed, StrokeSource
 from zihand.engines.cyclegan.style import HandStyle
 from zihand.engines.parts import PartsEngine
-from zihand.engines.parts.analysis import analyse
-from zihand.engines.parts.exemplar import Exemplar
-from zihand.errors import InputError
-from zihand.formats.entries import Entry
+from zihand.engines.parts.analysis import exemplars_of
 from zihand.ink.curves import box
+from zihand.ink.sample import Sample
 from zihand.ink.square import strokes_squared
-from zihand.parallel import parallel_map
+from zihand.numeric import Floats
+
+FEWEST = 30  # samples that are read for sure; with fewer, reference strokes in the writer's style are as near
 
 
 class ComposedSource(StrokeSource):
     """It composes even the characters that were written, since a guessed label may be wrong."""
 
-    def __init__(self, entries: Sequence[Entry], neatness: float = 0) -> None:
+    def __init__(self, labelled: Sequence[Sample], neatness: float = 0) -> None:
         self._engine = PartsEngine(neatness=neatness)
-        for exemplar in filter(None, parallel_map(self._exemplar, entries)):
+        for exemplar in filter(None, exemplars_of(labelled)):
             self._engine.learn(exemplar)
+
+    def strokes(self, char: str, rng: np.random.Generator) -> list[Floats]:
+        """A pen path in the em box."""
+        return self._engine.composed(char, rng)
 
     def written(
         self, char: str, side: int, style: HandStyle, rng: np.random.Generator, neatness: float | None = None
     ) -> Printed:
-        strokes = self._engine.composed(char, rng)
+        strokes = self.strokes(char, rng)
         return Printed(strokes_squared(strokes, side), float(box(np.concatenate(strokes))[1].max()))
-
-    def _exemplar(self, entry: Entry) -> Exemplar | None:
-        with suppress(InputError):
-            return analyse(entry.sample)
-        return None

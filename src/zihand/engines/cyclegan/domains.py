@@ -20,6 +20,7 @@ from zihand.parallel import parallel_map
 FITTED_ON = 200  # source characters by which a style is fitted
 MOST_FITTED = 1000  # and samples
 WRITINGS = 3000  # of source characters in that style
+FEWER = 3  # times as few are composed, which is slower
 PEN_SPREAD = 0.12  # squaring a character scales its pen, so the samples' pens differ by about this share
 
 
@@ -59,7 +60,7 @@ def source_squares(source: Source, recipe: Recipe, style: HandStyle, samples: in
         varied = style._replace(pen=style.pen * np.exp(PEN_SPREAD * own.normal()))
         return as_bytes(source.written(numbered[1], recipe.side, varied, own).square)
 
-    picks = rng.choice(chars, WRITINGS, p=weights / weights.sum()).tolist()
+    picks = rng.choice(chars, WRITINGS // (FEWER if recipe.composed else 1), p=weights / weights.sum()).tolist()
     return np.array(list(parallel_map(written, enumerate(picks))))
 
 

@@ -6,8 +6,9 @@ import numpy as np
 import torch
 
 from zihand.characters.symbols import symbols
+from zihand.engines.cyclegan.composed import ComposedSource
 from zihand.engines.cyclegan.domains import common_characters
-from zihand.engines.cyclegan.mapping import collapse, mapped, steadied
+from zihand.engines.cyclegan.mapping import collapse, mapped, retouched_strokes, steadied
 from zihand.engines.cyclegan.retouching import Retoucher
 from zihand.engines.cyclegan.run import Saved
 from zihand.engines.cyclegan.source import Printed, Source, slant_of
@@ -27,10 +28,7 @@ PROBES = 12  # characters by which a generator is tried before it is used
 
 
 class CycleGanEngine:
-    """It redraws whatever its source has. Letters and punctuation are plain shapes in the writer's pen and slant.
-
-    Its glyphs have outlines, and no pen paths.
-    """
+    """It redraws whatever its source has. Letters and punctuation are plain shapes in the writer's pen and slant."""
 
     def __init__(self, saved: Saved, source: Source, seed: int = 0, neatness: float = 0, weight: float = 1) -> None:
         self._plan, self._source = saved.plan, source
@@ -50,6 +48,10 @@ class CycleGanEngine:
         rng = glyph_rng(self._seed, char, variant)
         if char in symbols():
             glyph = self._lettering.plain(char, symbols()[char], rng)
+        elif isinstance(self._source, ComposedSource) and isinstance(self._writer, Retoucher):
+            path = retouched_strokes(self._writer, self._source.strokes(char, rng), self._plan.recipe.side)
+            path = [stroke * (1, 1, self._weight) for stroke in path]
+            glyph = Glyph.from_strokes(char, path).moved(*centred(path, 1))
         else:
             square, extent = self._given(char, rng)
             given = as_bytes(square)

@@ -26,16 +26,19 @@ class Recipe:
     wider: float = 1  # a discriminator's channels over a generator's
     shortcut: float = 0.0  # the weight with which a generator's input is added before its last tanh
     fitted: bool = False  # whether the source is first brought to the writer's style, and generators only retouch it
+    composed: bool = False  # whether that source is the parts engine, which has learnt the samples that could be read
     keep: float = 0.0  # the weight of the loss on ink that G adds or takes away
     stiff: float = 0.0  # the weight of the loss on how G bends the source
     jolt: float = 0.0  # the spread of the random maps through which discriminators see
-    memory: float = 0.999  # Adam's β₂
+    memory: float = 0.999  # Adam's β₂. With a long one, a sudden slope moves every weight many times as far as usual.
     averaging: float = 0.0  # the share of the run over which G's weights are averaged
 
     def rate_at(self, step: int, steps: int) -> float:
         """Level for the first half of a run, and then falling evenly to nothing."""
         return self.rate * min(1, 2 * (1 - step / steps))
 
+
+COMPOSED_STEPS = 1000  # from the parts engine, more gain nothing
 
 RECIPES = {
     "paper": Recipe(),
@@ -54,6 +57,7 @@ RECIPES = {
         keep=0.6,
         stiff=0.15,
         jolt=0.03,
+        memory=0.9,
         averaging=0.25,
     ),
 }

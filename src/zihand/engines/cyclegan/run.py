@@ -9,19 +9,21 @@ import numpy as np
 from PIL import Image
 from torch import nn
 
+from zihand.engines.cyclegan.composed import ComposedSource
 from zihand.engines.cyclegan.recipe import Recipe
 from zihand.engines.cyclegan.source import Source, source_of
 from zihand.engines.cyclegan.step import LOSSES, new_generator
 from zihand.engines.cyclegan.style import HandStyle
 from zihand.errors import InputError
 from zihand.files import write_atomically
+from zihand.formats import hand
 from zihand.formats.images import png
 from zihand.messages import Message
 from zihand.neural import checkpoint
 from zihand.neural.checkpoint import Tensors
 from zihand.numeric import Bitmap, Floats
 
-CHECKPOINT, SOURCE_FONT = "checkpoint.safetensors", "source.ttf"
+CHECKPOINT, SOURCE_FONT, SOURCE_HAND = "checkpoint.safetensors", "source.ttf", "source-samples.dat"
 LARGEST, SIZES = Recipe(blocks=12, wider=4), ("side", "width", "blocks", "halvings", "wider")
 TALLEST = 6  # beyond the `tallness` of a line one pixel wide
 GRIDS = 20  # sample grids that are kept of a run
@@ -87,6 +89,8 @@ def load(folder: Path) -> Saved:
 
 def source(folder: Path, plan: Plan, neatness: float = 0) -> Source:
     """What the run redraws."""
+    if plan.recipe.composed:
+        return ComposedSource([entry.sample for entry in hand.load(folder / SOURCE_HAND)], neatness)
     return source_of(folder / SOURCE_FONT if plan.request.get("source font") else None)
 
 

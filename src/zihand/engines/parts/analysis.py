@@ -1,5 +1,8 @@
 """From a sample to its exemplar."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
 import numpy as np
 
 from zihand.characters.forms import form_of, has_form
@@ -14,6 +17,7 @@ from zihand.ink.outline import trace
 from zihand.ink.sample import Sample
 from zihand.ink.skeleton import followed
 from zihand.messages import Message
+from zihand.parallel import parallel_map
 from zihand.recognition.margin import reading_margin
 
 OUTLINE_EXTENT = 200  # pixels across the ink when it is outlined: finer than a fit needs, to keep a brush's edge
@@ -39,6 +43,17 @@ def analyse(sample: Sample) -> Exemplar:
     path = pen_path(fit.strokes, [(first, line) for first, _, line in fit.joins])
     strokes = tuple((stroke - np.append(fit.shift, 0)) / fit.scale for stroke in path)
     return Exemplar(Glyph(sample.label, contours, strokes), fit, _margin(fit))
+
+
+def exemplars_of(samples: Iterable[Sample]) -> Iterator[Exemplar | None]:
+    """On every core. None stands for a sample that cannot be analysed."""
+
+    def exemplar(sample: Sample) -> Exemplar | None:
+        with suppress(InputError):
+            return analyse(sample)
+        return None
+
+    return parallel_map(exemplar, samples)
 
 
 def _margin(fit: Fit) -> float:

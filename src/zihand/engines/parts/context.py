@@ -13,7 +13,8 @@ from zihand.numeric import Floats, Ints, compiled_brief
 AROUND = 0.15  # ems within which other ink crowds a stroke
 FREE = 0.2  # ems from any other stroke, beyond which an end is no freer
 
-# What each measure counts for, and its number of columns. The weights minimise the error on held-out characters.
+# What each measure counts for, and its number of columns. The weights minimise the layout's error on held-out
+# characters: scripts/fit_context.py. They were set on the writers that docs/architecture.md names for this engine.
 MEASURES = {
     "shape": (0.23, 2 * ANCHORS),
     "shape at unit length": (0.125, 2 * ANCHORS),

@@ -14,8 +14,7 @@ from zihand.engines.cyclegan.source import Source
 from zihand.engines.cyclegan.stretching import unstretched
 from zihand.engines.cyclegan.tracing import FINE
 from zihand.engines.parts import PartsEngine
-from zihand.engines.parts.analysis import analyse
-from zihand.engines.parts.exemplar import Exemplar
+from zihand.engines.parts.analysis import exemplars_of
 from zihand.errors import InputError
 from zihand.ink.square import as_bytes, cover_squared, strokes_squared
 from zihand.messages import Message
@@ -62,18 +61,17 @@ class Figure(NamedTuple):
 def parts_squares(writer: Writer, ratios: Sequence[float], progress: Progress | None) -> dict[float, Bitmap]:
     """The test characters as the parts engine draws them, from the same samples as each r_A, with their labels."""
 
-    def exemplar(char: str) -> Exemplar | None:
-        with suppress(InputError):
-            return analyse(writer.samples[char])
-        return None
-
     def square(char: str) -> Bitmap:
         with suppress(InputError):
             return as_bytes(strokes_squared(engine.draw(char).strokes, SHOWN_SIDE))
         return np.zeros((SHOWN_SIDE, SHOWN_SIDE), np.uint8)
 
     chars = writer.share(writer.hand, max(ratios))
-    exemplars = list(tracked(parallel_map(exemplar, chars), Message("stage-parts-learning"), len(chars), progress))
+    exemplars = list(
+        tracked(
+            exemplars_of(map(writer.samples.__getitem__, chars)), Message("stage-parts-learning"), len(chars), progress
+        )
+    )
     squares = {}
     for ratio in tracked(ratios, Message("stage-parts-drawing"), len(ratios), progress):
         engine = PartsEngine()
