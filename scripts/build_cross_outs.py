@@ -38,14 +38,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cache", type=Path, default=CACHE, help="where downloads are kept")
     made = examples(open_fonts(parser.parse_args().cache), np.random.default_rng(0))
-    pictures, strikes = map(np.stack, zip(*islice(made, HELD_OUT + EXAMPLES), strict=True))
-    network = trained(pictures[HELD_OUT:], strikes[HELD_OUT:], PASSES)
+    pictures, cross_outs = map(np.stack, zip(*islice(made, HELD_OUT + EXAMPLES), strict=True))
+    network = trained(pictures[HELD_OUT:], cross_outs[HELD_OUT:], PASSES)
     with torch.no_grad():
         odds = torch.cat([network(batch / 255) for batch in torch.from_numpy(pictures[:HELD_OUT]).split(200)]).numpy()
-        is_struck = strikes[:HELD_OUT].any((1, 2))
-        network.verdict.bias.sub_(threshold := float(np.quantile(odds[~is_struck], 1 - FALSE_ALARMS)))
+        is_crossed = cross_outs[:HELD_OUT].any((1, 2))
+        network.verdict.bias.sub_(threshold := float(np.quantile(odds[~is_crossed], 1 - FALSE_ALARMS)))
     size = OUTPUT.write_bytes(as_onnx(network.to(memory_format=torch.contiguous_format)))
-    print(f"{size:,} bytes; at log odds of {threshold:.2f} it finds {np.mean(odds[is_struck] > threshold):.1%}")
+    print(f"{size:,} bytes; at log odds of {threshold:.2f} it finds {np.mean(odds[is_crossed] > threshold):.1%}")
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""What `build_cross_outs.py` fits the test for crossed-out characters on, and its network."""
+"""What `build_cross-outs.py` fits the test for crossed-out characters on, and its network."""

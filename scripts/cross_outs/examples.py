@@ -1,4 +1,4 @@
-"""Made-up writing, clean and crossed out, as the test for strikes sees it."""
+"""Made-up writing, clean and crossed out, as the test for cross-outs sees it."""
 
 import string
 from collections.abc import Iterator
@@ -21,16 +21,16 @@ from zihand.ink.square import FILL, as_bytes
 from zihand.numeric import Bitmap, Floats, Mask
 from zihand.recognition.features import IMAGE
 
-MAP = SIDE // 8  # places across the map of where the strike lies
+MAP = SIDE // 8  # places across the map of where the cross-out lies
 SYMBOLS = 0.14  # the share of characters that are not hanzi
 OTHER, UNKNOWN = 0.05, 0.01  # the shares that are not the character asked for, and whose print is not known
-HIDDEN = 0.7  # a strike with more than this share on the character's own ink does not show, and is drawn again
+HIDDEN = 0.7  # a cross-out with more than this share on the character's own ink does not show, and is drawn again
 SHARES = np.array([{"line": 6, "lines": 1.5, "slash": 4, "zigzag": 3, "ring": 1.5}.get(kind, 1) for kind in KINDS])
 
 
 class Example(NamedTuple):
     pictures: Bitmap
-    strike: Bitmap  # how much of it lies in each place of the map
+    cross_out: Bitmap  # how much of it lies in each place of the map
 
 
 def examples(fonts: list[Font], rng: Generator) -> Iterator[Example]:
@@ -43,14 +43,14 @@ def examples(fonts: list[Font], rng: Generator) -> Iterator[Example]:
         for char in chars.tolist():
             asked = str(rng.choice([char, rng.choice(chars), " "], p=[1 - OTHER - UNKNOWN, OTHER, UNKNOWN]))
             ink, radius = written(char, fonts, rng)
-            for is_struck in (False, True):
+            for is_crossed in (False, True):
                 with suppress(InputError):  # a dot may be lost
                     yield _example(
-                        ink, _strike(ink > 127, radius, rng) if is_struck else np.zeros_like(ink), asked, rng
+                        ink, _cross_out(ink > 127, radius, rng) if is_crossed else np.zeros_like(ink), asked, rng
                     )
 
 
-def _strike(ink: Mask, radius: float, rng: Generator) -> Bitmap:
+def _cross_out(ink: Mask, radius: float, rng: Generator) -> Bitmap:
     x, y, width, height = cv2.boundingRect(ink.view(np.uint8))
     if not width:
         raise InputError("it is blank")
@@ -59,14 +59,14 @@ def _strike(ink: Mask, radius: float, rng: Generator) -> Bitmap:
     while True:
         kind = str(rng.choice(list(KINDS), p=SHARES / SHARES.sum()))
         lines = crossing(kind, (x, y) + size / 2, size * rng.uniform(0.85, 1.05), rng)
-        strike = as_bytes(drawn(lines, radius, ink.shape))
-        if ink[strike > 127].mean() < HIDDEN:
-            return strike
+        cross_out = as_bytes(drawn(lines, radius, ink.shape))
+        if ink[cross_out > 127].mean() < HIDDEN:
+            return cross_out
 
 
-def _example(ink: Bitmap, strike: Bitmap, char: str, rng: Generator) -> Example:
+def _example(ink: Bitmap, cross_out: Bitmap, char: str, rng: Generator) -> Example:
     """As a photo has it: blurred, uneven, and now and then with a piece lost under a prompt or a speck beside it."""
-    cover = np.maximum(ink, strike).astype(np.float32)
+    cover = np.maximum(ink, cross_out).astype(np.float32)
     if rng.random() < 0.1:
         cv2.circle(cover, rng.integers(25, CANVAS - 25, 2).tolist(), int(rng.integers(1, 3)), 255, cv2.FILLED)
     if rng.random() < 0.1:
@@ -75,12 +75,12 @@ def _example(ink: Bitmap, strike: Bitmap, char: str, rng: Generator) -> Example:
     cover *= cv2.resize(pressure.astype(np.float32), cover.shape)
     cover = cv2.GaussianBlur(cover, (0, 0), 0.4 + 2 * rng.random() ** 2)
     field = clean_ink(Sample.from_image(char, 255 - as_bytes(cover / max(cover.max(), 1))), IMAGE)
-    return Example(as_bytes(pictures_of(field, char)), _map_of(strike, field.origin, field.values > 0, field.pixel))
+    return Example(as_bytes(pictures_of(field, char)), _map_of(cross_out, field.origin, field.values > 0, field.pixel))
 
 
-def _map_of(strike: Bitmap, origin: Floats, inked: Mask, pixel: float) -> Bitmap:
-    """The strike in the square that the network sees."""
+def _map_of(cross_out: Bitmap, origin: Floats, inked: Mask, pixel: float) -> Bitmap:
+    """The cross-out in the square that the network sees."""
     x, y, width, height = cv2.boundingRect(inked.view(np.uint8))
     centre = (origin + pixel * np.array([x + width / 2, y + height / 2])) * CANVAS
-    square = cv2.getRectSubPix(strike, (round(max(width, height) * pixel * CANVAS / FILL) + 1,) * 2, centre.tolist())
+    square = cv2.getRectSubPix(cross_out, (round(max(width, height) * pixel * CANVAS / FILL) + 1,) * 2, centre.tolist())
     return cv2.resize(square, (MAP, MAP), interpolation=cv2.INTER_AREA)

@@ -10,7 +10,7 @@ from zihand.numeric import Bitmap
 
 BATCH = 128
 RATE, MUON_RATE, DECAY = 3e-3, 0.03, 0.03
-MAP_WEIGHT = 3.0  # saying where the strike lies teaches far more than saying that there is one
+MAP_WEIGHT = 3.0  # saying where the cross-out lies teaches far more than saying that there is one
 EASY = 0.15  # of the mean loss: added to each, so that an easy example still comes now and then
 JOG = 2  # pixels by which a batch is shifted, so that the hard examples are not learned by heart
 
@@ -21,7 +21,7 @@ def _convolution(before: int, after: int, stride: int = 1, side: int = 3) -> nn.
 
 
 class Network(nn.Module):
-    """From pairs of pictures to the log odds of a strike."""
+    """From pairs of pictures to the log odds of a cross-out."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,7 +46,7 @@ class Network(nn.Module):
         return self.verdict(torch.cat([whole.mean((2, 3)), whole.amax((2, 3))], 1))[:, 0]
 
 
-def trained(pictures: Bitmap, strikes: Bitmap, passes: int) -> Network:
+def trained(pictures: Bitmap, cross_outs: Bitmap, passes: int) -> Network:
     """Most examples are soon easy. So after a pass over all, each takes half, drawn by the loss that they last had."""
     torch.manual_seed(0)
     network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -59,7 +59,7 @@ def trained(pictures: Bitmap, strikes: Bitmap, passes: int) -> Network:
     for number, steps in enumerate(lengths, 1):
         drawn = torch.multinomial(losses + EASY * losses.mean(), steps * BATCH)
         for batch in drawn[torch.randperm(len(drawn))].view(steps, BATCH):
-            seen, where = (torch.from_numpy(array[batch.numpy()]) / 255 for array in (pictures, strikes))
+            seen, where = (torch.from_numpy(array[batch.numpy()]) / 255 for array in (pictures, cross_outs))
             seen = seen.roll(torch.randint(-JOG, JOG + 1, (2,)).tolist(), (2, 3))
             with mixed_precision(seen.device):
                 features = network.features(seen.contiguous(memory_format=torch.channels_last))

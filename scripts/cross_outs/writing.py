@@ -1,4 +1,4 @@
-"""Characters as many hands might write them, with the long strokes and joins that could pass for a strike."""
+"""Characters as many hands might write them, with the long strokes and joins that could pass for a cross-out."""
 
 from io import BytesIO
 from pathlib import Path

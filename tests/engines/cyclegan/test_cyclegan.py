@@ -20,17 +20,20 @@ from zihand.characters.charsets import characters
 from zihand.engines.cyclegan import run as runs
 from zihand.engines.cyclegan import training
 from zihand.engines.cyclegan.domains import printed_squares, style_of
+from zihand.engines.cyclegan.engine import CycleGanEngine
 from zihand.engines.cyclegan.lanting import prepared
-from zihand.engines.cyclegan.mapping import collapse, mapped
+from zihand.engines.cyclegan.mapping import collapse, mapped, retouched_strokes
 from zihand.engines.cyclegan.recipe import RECIPES
+from zihand.engines.cyclegan.retouching import Retoucher
 from zihand.engines.cyclegan.source import StrokeSource
 from zihand.engines.cyclegan.step import CycleGan
 from zihand.engines.cyclegan.style import HandStyle
 from zihand.engines.cyclegan.tracing import inked
 from zihand.files import locked
+from zihand.formats import hand
 from zihand.formats.fonts import Font
 from zihand.ink.outline import trace
-from zihand.ink.square import as_bytes, squared
+from zihand.ink.square import as_bytes, framing, squared, strokes_squared
 
 
 @pytest.fixture(scope="module")
@@ -52,19 +55,53 @@ def same(one, other):
     return one.keys() == other.keys() and all(one[name].equal(other[name]) for name in one)
 
 
-def test_a_run_leaves_grids_and_curves_and_learns(trained):
+def test_a_run_leaves_grids_and_curves(trained):
     assert Image.open(trained / "samples/100.png").size == (12 * 64, 6 * 64)
     assert Image.open(trained / "losses.png").width > 500
     losses = np.loadtxt(trained / "losses.csv", delimiter=",", skiprows=1)
     assert losses[:, 0].tolist() == list(range(1, 61))
-    assert losses[-10:, 5].mean() < losses[0, 5]
 
 
-def test_a_killed_run_resumes_to_the_same_weights_whatever_the_samples_are_called(trained, tmp_path):
+def test_a_generator_learns_a_bolder_pen(tmp_path):
+    chars, recipe = characters("gb2312-1")[::60], RECIPES["fast"]
+    x = printed_squares(StrokeSource(), chars, recipe.side)
+    y = np.array([cv2.dilate(square, np.ones((2, 2), np.uint8)) for square in x])
+    training.train(runs.Plan(recipe, 80, 0, HandStyle(), {}), x[::2], y[1::2], tmp_path)
+    gained = mapped(runs.load(tmp_path).writer(), x).mean() - x.mean()
+    assert 0.3 < gained / (y.mean() - x.mean()) < 1.5
+
+
+def test_samples_that_can_be_read_teach_the_source(trained, scans, tmp_path):
+    assert runs.load(trained).plan.recipe.composed
+    labels = [entry.char for entry in hand.load(trained / runs.SOURCE_HAND)]
+    assert len(labels) > 40 and {*labels} <= {path.stem for path in sorted(EXAMPLE.glob("*.png"))[:60]}
+    few = zihand.train_cyclegan(sorted(scans.iterdir())[:10], tmp_path, steps=1).run
+    assert not runs.load(few).plan.recipe.composed and not (few / runs.SOURCE_HAND).exists()
+
+
+@pytest.mark.parametrize("is_composed", [True, False])
+def test_glyphs_are_the_generators_work(trained, is_composed):
+    saved = runs.load(trained)
+    source = runs.source(trained, saved.plan) if is_composed else StrokeSource()
+    before = filled(CycleGanEngine(saved, source).draw("想").contours).sum()
+    saved.tensors["averaged.touch.2.bias"] += 2  # more ink beside every stroke
+    assert filled(CycleGanEngine(saved, source).draw("想").contours).sum() > 1.08 * before
+
+
+def test_a_bend_moves_a_pen_path_as_it_does_the_pixels():
+    network, strokes = Retoucher(RECIPES["fast"]), [np.insert(one, 2, 0.02, axis=1) for one in printed("永")]
+    network.moves.bias.data[:] = torch.tensor([1.0, -0.5])
+    square = as_bytes(strokes_squared(strokes, 64))
+    pixels = np.argwhere(mapped(network, square[None])[0] > 127).mean(0) - np.argwhere(square > 127).mean(0)
+    moved = np.concatenate(retouched_strokes(network, strokes, 64)) - np.concatenate(strokes)
+    assert moved[:, :2].mean(0) * framing(np.concatenate(strokes), 64)[1] == pytest.approx(pixels[::-1], abs=0.5)
+
+
+def test_a_killed_run_resumes_to_the_same_weights_whatever_the_samples_are_called(trained, scans, tmp_path):
     named, folder = sorted(EXAMPLE.glob("*.png"))[:60], tmp_path / "run"
     script = "import sys, zihand; from zihand.engines.cyclegan import training; training.SAVE_EVERY = 0\n"
     script += "zihand.train_cyclegan(sys.argv[2:], sys.argv[1], steps=60)"
-    with subprocess.Popen([sys.executable, "-c", script, folder, *named]) as process:
+    with subprocess.Popen([sys.executable, "-c", script, folder, scans]) as process:
         while not runs.has_begun(folder) and process.poll() is None:
             time.sleep(0.01)
         process.kill()
