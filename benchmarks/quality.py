@@ -20,6 +20,8 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 
+from typing import Any
+
 from panel import Writer, as_sample, panel
 
 from zihand.api.learning import learn_inputs
@@ -79,7 +81,7 @@ def main() -> None:
     fonts = [generated(writer, Look(options.seed, options.neatness)) for writer in writers]
     made, real = np.array(list(map(squares, fonts))), np.array([squares(writer.held_out) for writer in writers])
     alike = likeness(made, real) if len(writers) > 1 else [np.nan]
-    rows = [
+    rows: list[Any] = [
         [*legibility(network, font), *legibility(network, writer.held_out), share, ours.mean() / theirs.mean()]
         for writer, font, share, ours, theirs in zip(writers, fonts, alike, made, real, strict=True)
     ]

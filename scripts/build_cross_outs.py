@@ -2,8 +2,8 @@
 
 python scripts/build_cross_outs.py [--cache FOLDER]
 
-It sees made-up writing only: open handwriting fonts and the reference strokes (cross_outs/writing.py), clean and crossed
-out (mockup/crossing.py). Its threshold is set on further writing of the same kind.
+It sees made-up writing only: open handwriting fonts and the reference strokes (cross_outs/writing.py), clean and
+crossed out (mockup/crossing.py). Its threshold is set on further writing of the same kind.
 """
 
 import argparse

@@ -18,6 +18,7 @@ from zihand.errors import InputError
 from zihand.ink.clean import clean_ink
 from zihand.ink.sample import Sample
 from zihand.ink.square import FILL, as_bytes
+from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats, Mask
 from zihand.recognition.features import IMAGE
 
@@ -53,7 +54,7 @@ def examples(fonts: list[Font], rng: Generator) -> Iterator[Example]:
 def _cross_out(ink: Mask, radius: float, rng: Generator) -> Bitmap:
     x, y, width, height = cv2.boundingRect(ink.view(np.uint8))
     if not width:
-        raise InputError("it is blank")
+        raise InputError(Message("blank"))
     size = np.array([width, height])
     radius = max(0.7, radius * rng.choice([1, rng.uniform(0.8, 1.25), rng.uniform(0.4, 1.5)]))
     while True:

@@ -49,7 +49,7 @@ class Network(nn.Module):
 def trained(pictures: Bitmap, cross_outs: Bitmap, passes: int) -> Network:
     """Most examples are soon easy. So after a pass over all, each takes half, drawn by the loss that they last had."""
     torch.manual_seed(0)
-    network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network = Network().to(memory_format=torch.channels_last)
     inner = [weight for weight in network.parameters() if weight.ndim == 4 and len(weight) > 1]
     others = [weight for weight in network.parameters() if not any(weight is one for one in inner)]
     optimizers = Muon(inner, torch.tensor(MUON_RATE), weight_decay=DECAY), torch.optim.Adam(others, RATE)

@@ -99,7 +99,7 @@ def _traced(char: str, slant: Floats, rng: Generator) -> list[Floats]:
     if char in "7zZ" and rng.random() < 0.3:  # many write these with a bar
         lines.append(box(np.concatenate(lines))[0] + np.array([(-0.2, 0), (0.25, 0)]) + rng.normal(0, 0.05, (2, 2)))
     centre, size = box(np.concatenate(lines) @ slant)
-    side = 1.05 * SIZE * min(1, 1.6 * box(np.concatenate(strokes))[1].max() + 0.05)
+    side = 1.05 * SIZE * min(1, 1.6 * float(box(np.concatenate(strokes))[1].max()) + 0.05)
     return [(line @ slant - centre) * side / size.max() + CANVAS / 2 for line in lines]
 
 

@@ -34,11 +34,11 @@ def drawn(lines: Sequence[Floats], radius: float, shape: tuple[int, ...]) -> Flo
 
 def crossing(kind: str, centre: Floats, size: Floats, rng: Generator, least: float = 45) -> list[Floats]:
     """The pen's lines over ink that has this box, and is taken to be `least` pixels at least. They waver."""
-    side = max(size.max(), least)
+    side = max(float(size.max()), least)
     half = (side + rng.random() * (np.maximum(size, 0.6 * side) - side)) / 2  # the ink's own shape, or a square
     aim, lines = rng.normal(0, 0.08, 2), []
     for line in KINDS[kind](rng):
-        line = smooth(spaced(line, 0.08), rng.integers(4))
+        line = smooth(spaced(line, 0.08), int(rng.integers(4)))
         waves = np.sin(np.outer(np.arange(len(line)), rng.uniform(0.05, 0.25, 2)) + rng.uniform(0, 7, 2))
         lines.append((line + aim + rng.uniform(0, 0.04) * waves) * half + centre)
     return lines

@@ -52,7 +52,7 @@ def as_bytes(squares: Floats) -> Bitmap:
 def framing(points: Floats, side: int) -> tuple[Floats, float]:
     """Of (x, y, radius) rows: the point that lies in the middle of their square, and its pixels to their unit."""
     centre, size = box(points)
-    return centre, FILL * side / (size.max() + 2 * points[:, 2].max())
+    return centre, float(FILL * side / (size.max() + 2 * points[:, 2].max()))
 
 
 def _drawn(points: Floats, counts: list[int], side: int) -> Floats:
