@@ -66,7 +66,7 @@ def reproduce_cyclegan(
     ratios: those of the paper's 0.05, 0.1, 0.15 and 0.3 that make the grids; by default all.
     seeds: how many times the cell of 15% and 15%, or else the largest, is trained, to tell DenseNet from ResNet.
     backbone: of the style transfer, "vgg19" or "vgg16". It is downloaded from Hugging Face.
-    jobs: how many trainings run at once; by default one a core, or four on a CUDA GPU.
+    jobs: how many trainings run at once; by default one a core, or one on a GPU.
 
     Finished trainings are kept in the folder, and unfinished ones resume. Raises as `train_cyclegan` does.
     """

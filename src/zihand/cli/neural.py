@@ -140,7 +140,7 @@ def reproduce_cyclegan(
     ] = None,
     seeds: Annotated[int, typer.Option(help="How many times one cell is trained, to tell DenseNet from ResNet.")] = 3,
     backbone: Annotated[Literal["vgg19", "vgg16"], typer.Option(help="Of the style transfer.")] = "vgg19",
-    jobs: Annotated[int | None, typer.Option(help="Trainings at once. [default: one a core, or 4 on a GPU]")] = None,
+    jobs: Annotated[int | None, typer.Option(help="Trainings at once. [default: one a core, or one on a GPU]")] = None,
 ) -> None:
     """Run the DenseNet CycleGAN paper's experiments. If it is stopped, the same command goes on."""
     with show.errors_in_one_line(), show.progress_bar() as progress:

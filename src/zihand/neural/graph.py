@@ -1,5 +1,6 @@
 """A training step as a CUDA graph. At a batch of one, launching the kernels takes longer than running them."""
 
+import os
 from collections.abc import Callable
 
 import torch
@@ -8,7 +9,12 @@ from torch import Tensor
 from zihand.neural import distributed
 from zihand.neural.device import keep_freed_memory
 
+SWITCH = "ZIHAND_CUDA_GRAPHS"  # they have not been tried on a GPU, so they are used only if this is 1
 WARM_UP = 3  # steps taken in the ordinary way first, in which the optimizers and cuDNN set themselves up
+
+
+def uses_graphs(device: torch.device) -> bool:
+    return device.type == "cuda" and os.environ.get(SWITCH) == "1" and distributed.size() == 1
 
 
 class Stepper:
@@ -20,7 +26,7 @@ class Stepper:
         keep_freed_memory()
 
     def __call__(self, *tensors: Tensor) -> Tensor:
-        if self._device.type != "cuda" or distributed.size() > 1:
+        if not uses_graphs(self._device):
             return self._step(*(tensor.to(self._device) for tensor in tensors))
         if not self._calls:
             self._inputs = [torch.empty_like(tensor, device=self._device) for tensor in tensors]

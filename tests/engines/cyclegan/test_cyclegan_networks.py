@@ -16,7 +16,7 @@ from zihand.engines.cyclegan.source import StrokeSource
 from zihand.engines.cyclegan.step import CycleGan, batch_of, new_generator
 from zihand.engines.cyclegan.training import planned_steps
 from zihand.neural import device
-from zihand.neural.graph import Stepper
+from zihand.neural.graph import SWITCH, Stepper, uses_graphs
 from zihand.neural.streams import finished, interleaved
 from zihand.neural.winograd import WIDE, Winograd
 
@@ -85,7 +85,8 @@ def test_winograds_convolution_and_its_slopes_are_the_ordinary_ones(mixed, withi
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 @pytest.mark.parametrize("recipe", [narrow("densenet"), replace(RECIPES["fast"], batch=1)], ids=["paper", "fast"])
-def test_a_cuda_graph_takes_the_same_steps(recipe):
+def test_a_cuda_graph_takes_the_same_steps(recipe, monkeypatch):
+    monkeypatch.setenv(SWITCH, "1")
     gpu = torch.device("cuda")
     eager, graphed = CycleGan(recipe, 0, gpu, mixed=False), Stepper(CycleGan(recipe, 0, gpu, mixed=False).step, gpu)
     for batch in batches(recipe, 6):
@@ -94,7 +95,9 @@ def test_a_cuda_graph_takes_the_same_steps(recipe):
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-def test_trainings_that_share_a_gpu_take_the_steps_that_each_would_alone():
+def test_trainings_that_share_a_gpu_take_the_steps_that_each_would_alone(monkeypatch):
+    monkeypatch.setenv(SWITCH, "1")
+
     def job(seed):
         gpu, recipe = torch.device("cuda"), narrow("resnet")
         stepper, losses = Stepper(CycleGan(recipe, seed, gpu, mixed=False).step, gpu), []
@@ -107,6 +110,13 @@ def test_trainings_that_share_a_gpu_take_the_steps_that_each_would_alone():
     assert len(together) == 5
     for seed, losses in map(finished, map(job, range(5))):
         assert together[seed] == pytest.approx(losses, 0.05, 1e-3)
+
+
+def test_cuda_graphs_must_be_asked_for(monkeypatch):
+    monkeypatch.delenv(SWITCH, False)
+    assert not uses_graphs(torch.device("cuda"))
+    monkeypatch.setenv(SWITCH, "1")
+    assert uses_graphs(torch.device("cuda")) and not uses_graphs(CPU)
 
 
 def test_the_rate_is_level_for_100_epochs_and_falls_to_nothing_in_100_more():

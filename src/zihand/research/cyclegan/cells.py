@@ -22,6 +22,7 @@ from zihand.errors import InputError, TrainingError
 from zihand.files import write_atomically
 from zihand.messages import Message
 from zihand.neural.device import best_device
+from zihand.neural.graph import uses_graphs
 from zihand.neural.streams import Job, finished, interleaved
 from zihand.numeric import Bitmap
 from zihand.progress import Progress, tracked
@@ -91,7 +92,7 @@ def results[Name](
 
 def _shared[Name](tasks: list[tuple[Name, Cell, Path]], jobs: int | None) -> Iterator[tuple[Name, Bitmap | InputError]]:
     device = best_device().type
-    if device == "cuda":
+    if uses_graphs(best_device()):
         return interleaved(starmap(_job, tasks), jobs or ON_A_GPU)
     workers = joblib.Parallel(jobs or (-1 if device == "cpu" else 1), return_as="generator_unordered", max_nbytes=None)
     return workers(starmap(joblib.delayed(_work), tasks))
