@@ -9,9 +9,9 @@ import pytest
 import zihand
 from tests.inks import EXAMPLE, RELEASED, drawn, printed
 from zihand import Sample
-from zihand.api.cyclegan import drawer_of
 from zihand.engines.cyclegan import run as runs
 from zihand.engines.cyclegan import training
+from zihand.engines.cyclegan.engine import CycleGanEngine
 from zihand.engines.cyclegan.stretching import stretched, tallness, unstretched
 from zihand.ink.square import FILL, as_bytes, squared
 
@@ -26,8 +26,8 @@ def size_of(square):
 
 
 def outline(folder, char):
-    with drawer_of(folder, 0, 0, 1, []) as drawer:
-        return np.concatenate(drawer.draw(char).contours)
+    saved = runs.load(folder)
+    return np.concatenate(CycleGanEngine(saved, runs.source(folder, saved.plan)).draw(char).contours)
 
 
 def test_stretching_fills_the_box_and_can_be_undone():
