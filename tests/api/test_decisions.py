@@ -66,7 +66,7 @@ def held(path, **pick):
 
 
 def likeness(path, char, image, variant=0):
-    return overlap(filled(HandEditor(path)._drawer().draw(char, variant).contours), image < 128)
+    return overlap(filled(HandEditor(path)._engine().draw(char, variant).contours), image < 128)
 
 
 SEVENS = (
@@ -136,7 +136,7 @@ def test_a_sheet_outranks_a_page_and_a_later_sheet_outranks_it(tmp_path, me, she
 def test_a_doubtful_sample_displaces_nothing_and_an_image_displaces_a_chosen_version(tmp_path, me):
     editor = HandEditor(me)
     editor.add(example_sample("我"))
-    editor.choose("我", 3, editor.entries()[0])
+    editor.choose("我", 3, editor.current()[0])
     zihand.collect(zihand.Sample.from_image("我", example_image("的")), me)
     assert sorted(held(me)) == [("我", "chosen"), ("我", "in use"), ("我", "set aside")]
     zihand.collect(saved(tmp_path / "我.png", drawn(printed("我"))), me)

@@ -115,7 +115,7 @@ def test_an_install_that_cannot_be_written_to_works(install, tmp_path, has_home)
     assert left_in(home) == ({".cache/zihand"} if has_home else set())
 
 
-@pytest.mark.parametrize("data", ["script/data/reference.npz", "recognition/data/offline.npz"])
+@pytest.mark.parametrize("data", ["characters/data/reference.npz", "recognition/data/offline.npz"])
 def test_exemplars_are_forgotten_when_the_shipped_data_changes(install, tmp_path, data):
     code = """
 import numpy, pathlib
