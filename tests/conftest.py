@@ -8,6 +8,8 @@ from tests.inks import PHOTOS, example_sample
 from zihand.engines.parts import PartsEngine
 from zihand.engines.parts.analysis import analyse
 
+FEW_HANZI = "import zihand.api.fonts as f, zihand.cli as c; f.characters = lambda _: {!r}; c.app()"
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache_and_english(tmp_path_factory):
@@ -19,8 +21,10 @@ def private_cache_and_english(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def run():
-    def run_zihand(*arguments, **options):
-        command = [sys.executable, "-m", "zihand", *map(str, arguments)]
+    def run_zihand(*arguments, hanzi=None, **options):
+        """`hanzi` stand in for a font's character set, which takes long to draw."""
+        start = ["-c", FEW_HANZI.format(hanzi)] if hanzi else ["-m", "zihand"]
+        command = [sys.executable, *start, *map(str, arguments)]
         return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
     return run_zihand
@@ -42,8 +46,8 @@ def exemplars():
 
 @pytest.fixture
 def taught(exemplars):
-    def engine_with(chosen=exemplars, seed=0):
-        engine = PartsEngine(seed)
+    def engine_with(chosen=exemplars, **options):
+        engine = PartsEngine(**options)
         for exemplar in chosen:
             engine.learn(exemplar)
         return engine

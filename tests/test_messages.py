@@ -2,10 +2,13 @@
 
 import ast
 import copy
+import json
 import os
 import re
+from io import BytesIO
 from pathlib import Path
 from string import Formatter
+from zipfile import ZipFile
 
 import pytest
 
@@ -85,8 +88,7 @@ def test_the_command_line_speaks_chinese(run, tmp_path):
 
 def test_a_hand_stores_its_doubts_as_codes():
     old = hand.load(RELEASED / "version-1-every-kind.hand")
-    doubts = [entry.doubt for entry in hand.decode(hand.encode(old)).entries if entry.doubt]
-    assert doubts == [entry.doubt for entry in old if entry.doubt]
-    assert {"looks-like", "also-labelled"} <= {doubt.code for doubt in doubts} and "quoted" not in {
-        d.code for d in doubts
-    }
+    data = hand.encode(old)
+    stored = [record["doubt"] for record in json.loads(ZipFile(BytesIO(data)).read("hand.json"))["samples"]]
+    assert [*filter(None, stored)] == [{"code": "also-labelled", "char": "铁"}, {"code": "looks-like", "rival": "雪"}]
+    assert [entry.doubt for entry in hand.decode(data).entries] == [entry.doubt for entry in old]

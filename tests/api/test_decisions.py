@@ -111,12 +111,13 @@ def test_of_files_given_at_once_the_later_is_drawn(tmp_path, me, names, ages, st
     assert likeness(me, "我", images[states[1] == "in use"]) > 0.8
 
 
-def test_a_font_and_a_page_have_only_the_later(tmp_path, me):
+def test_a_font_and_a_page_have_only_the_later(tmp_path, me, monkeypatch):
+    monkeypatch.setattr("zihand.api.fonts.characters", lambda _: "永和")
     old, new = saved(tmp_path / "b/我.png", drawn(printed("我"))), saved(tmp_path / "a/我.png", example_image("我"))
     zihand.collect(old, me)
     results = []
     for inputs in ([new, me], [new]):
-        font = TTFont(zihand.make_font(inputs, tmp_path / "me.ttf", charset="gb2312-1").font)
+        font = TTFont(zihand.make_font(inputs, tmp_path / "me.ttf").font)
         page = zihand.write(inputs, "我我", tmp_path / "me.svg").files[0].read_bytes()
         results.append((list(font["glyf"][font.getBestCmap()[ord("我")]].coordinates), page))
     assert results[0] == results[1]

@@ -44,7 +44,7 @@ def python(code, install, home, **more):
         "sheet --chars 永 -o a.pdf",
         "recognize 我.png",
         "collect 我.png -o new.hand",
-        "font me.hand --charset gb2312-1 -o a.ttf",
+        "font me.hand -o a.ttf",
         "write me.hand --text 永 -o a.pdf",
         "compare a=traces -o report",
         "train googlenet traces --width 0.125 --epochs 1 -o a.onnx",
@@ -59,7 +59,9 @@ def test_a_run_leaves_nothing_in_a_new_home_but_zihands_cache(run, tmp_path, com
     (tmp_path / "samples").mkdir()
     for path in sorted(EXAMPLE.glob("*.png"))[:30]:
         shutil.copy(path, tmp_path / "samples")
-    result = run(*command.split(), cwd=tmp_path, env=new_user(home))
+    result = run(
+        *command.split(), hanzi="永和" if command.startswith("font") else None, cwd=tmp_path, env=new_user(home)
+    )
     assert result.returncode == 0, result.stderr
     assert "nanobind" not in result.stderr
     assert left_in(home) <= {".cache/zihand"}

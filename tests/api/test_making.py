@@ -16,6 +16,7 @@ import zihand
 from tests.inks import EXAMPLE, PHOTOS, drawn, example_sample, pot_record, printed
 from zihand.api.fonts import FREQUENT
 from zihand.characters.charsets import Charset, characters
+from zihand.characters.reference import reference
 from zihand.files import write_atomically
 from zihand.formats.hand import MOST_SAMPLES
 
@@ -77,9 +78,7 @@ def test_bad_files_are_named_and_the_rest_go_on(run, tmp_path):
     shutil.copy(EXAMPLE / "我.png", tmp_path / "珺.png")
     Image.new("L", (80, 80), 255).save(tmp_path / "空.png")
     (tmp_path / "坏.jpg").write_text("not a picture")
-    result = run(
-        "font", tmp_path, "-o", tmp_path / "me.ttf", "--charset", "gb2312-1", "--include", "玥 珺龍あ", "--accept", "珺"
-    )
+    result = run("font", tmp_path, "-o", tmp_path / "me.ttf", "--include", "玥 珺龍あ", "--accept", "珺", hanzi="空")
     assert result.returncode == 0
     for said in (
         "[red]scan.png: it is not an image",
@@ -92,14 +91,19 @@ def test_bad_files_are_named_and_the_rest_go_on(run, tmp_path):
     assert [ord(char) in cmap for char in "あ玥珺龍空"] == [False, True, True, True, True]
 
 
-def test_traditional_pen_traces_get_big5_as_well(tmp_path):
+def test_traditional_pen_traces_get_big5_as_well(tmp_path, monkeypatch):
+    def some(charset):
+        """A few of each set, and all that must be put together from their decomposition."""
+        return "".join(char for at, char in enumerate(characters(charset)) if at % 50 == 0 or char not in reference())
+
+    monkeypatch.setattr("zihand.api.fonts.characters", some)
     records = (
         pot_record(char.encode("gbk")[::-1], [np.rint(line * 500).tolist() for line in printed(char)])
         for char in zihand.characters_to_write(20, traditional=True)
     )
     (tmp_path / "w.pot").write_bytes(b"".join(records))
     report = zihand.make_font(tmp_path / "w.pot", tmp_path / "w.ttf")
-    assert set(characters(Charset.GB2312) + characters(Charset.BIG5)) <= set(report.characters)
+    assert set(some(Charset.GB2312) + some(Charset.BIG5)) <= set(report.characters)
     assert TTFont(report.font)["OS/2"].ulCodePageRange1 == 1 | 1 << 18 | 1 << 20
 
 

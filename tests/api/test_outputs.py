@@ -150,7 +150,9 @@ def test_a_report_replaces_only_a_report(tmp_path):
     write_database(tmp_path / "traces", "永和", range(5))
     for _ in range(2):
         zihand.compare({"a": tmp_path / "traces"}, tmp_path / "report")
-    for path in list((tmp_path / "report").iterdir()):
+    paths = list((tmp_path / "report").iterdir())
+    assert len(paths) == 6
+    for path in paths:
         own = path.read_bytes()
         path.write_text("database,mine\n")
         with pytest.raises(zihand.OutputError, match=f"{path.name}: a file of yours"):

@@ -3,6 +3,7 @@
 import shutil
 from zipfile import ZipFile
 
+import cv2
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
@@ -11,6 +12,7 @@ from PIL import Image
 import zihand
 from tests.formats.test_upgrade import EVERY_KIND
 from tests.inks import EXAMPLE, example_image, example_sample
+from zihand.output.doubtful import TILE
 from zihand.studio.app import create_app
 
 
@@ -54,7 +56,14 @@ def test_the_command_lists_relabels_accepts_removes_and_draws(run, me):
     assert rows("银", "--accept")[0][1:4] == ["银", "in use", "accepted"]
     assert len(rows("--source", "diary.jpg", "--remove")) == 11
     assert len(rows("--picture", me.with_name("all.png"))) == 17
-    assert np.asarray(Image.open(me.with_name("all.png"))).min() < 50
+    assert me.with_name("all.png").exists()
+
+
+def test_the_picture_shows_the_samples_own_ink(tmp_path):
+    zihand.collect(example_sample("我"), tmp_path / "me.hand")
+    zihand.show_samples(tmp_path / "me.hand", tmp_path / "a.png")
+    tile = cv2.resize(example_image("我"), (TILE, TILE), interpolation=cv2.INTER_AREA)
+    assert cv2.matchTemplate(np.asarray(Image.open(tmp_path / "a.png")), tile, cv2.TM_CCOEFF_NORMED).max() > 0.9
 
 
 def test_removed_ink_is_gone_from_the_file_and_from_the_picture_beside_it(me):

@@ -58,6 +58,7 @@ def test_it_declares_what_word_looks_for(font):
     assert [str(font["name"].getName(1, 3, 1, language)) for language in (0x409, 0x804)] == ["我的字"] * 2
     assert font["name"].getDebugName(6).isascii()
     assert "ARPHIC PUBLIC LICENSE" in font["name"].getDebugName(13)
+    assert all(name in font["name"].getDebugName(0) for name in ("Arphic", "A. V. Hershey", "James Hurt"))
 
 
 def test_our_bounds_are_those_that_fonttools_works_out(example_font):
@@ -66,6 +67,8 @@ def test_our_bounds_are_those_that_fonttools_works_out(example_font):
     theirs.save(io.BytesIO())
     for table in ("maxp", "hhea", "vhea"):
         assert vars(ours[table]) == vars(theirs[table])
+    for bound in ("xMin", "yMin", "xMax", "yMax"):
+        assert getattr(ours["head"], bound) == getattr(theirs["head"], bound)
 
 
 def test_freetype_draws_a_written_character_as_written(example_font):

@@ -10,7 +10,8 @@ from PIL import Image
 
 import zihand
 from tests.inks import example_sample
-from zihand.characters.breaks import NEVER_FIRST, NEVER_LAST
+from zihand.engines.parts import analysis
+from zihand.engines.parts.analysis import analyse
 
 TEXT = "他说：“见字如面（真的）。”窗外的雨刚停……See you on May 20, don't be late——好吗？"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -45,7 +46,7 @@ def test_the_pdf_has_the_text_broken_where_chinese_may_be(hand, tmp_path, width)
     lines = [line.strip() for line in lines_of(report.files[0])]
     assert report.pages == len(pypdfium2.PdfDocument(report.files[0])) > 1
     assert "".join(lines).replace(" ", "") == TEXT.replace(" ", "") * 3
-    assert not any(line[0] in NEVER_FIRST or line[-1] in NEVER_LAST for line in lines)
+    assert not any(line[0] in "：）。”…,—？" or line[-1] in "“（" for line in lines)
     assert sum("don't" in line for line in lines) == 3
     assert b"/Image" not in report.files[0].read_bytes().replace(b"/ImageB /ImageC /ImageI", b"")
 
@@ -130,13 +131,21 @@ def test_a_hopeless_request_is_named(hand, tmp_path, text, options, said):
 
 
 def test_remembered_exemplars_change_nothing_even_when_damaged(hand, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    pages = []
-    for damage in (False, True, False):
-        pages.append(zihand.write(hand, TEXT, tmp_path / "a.svg").files[0].read_bytes())
-        for path in (tmp_path / "cache").rglob("*.npz") if damage else ():
-            path.write_bytes(path.read_bytes()[:-99])
-    assert pages[0] == pages[1] == pages[2]
+    monkeypatch.setattr("zihand.engines.parts.cache.user_cache_path", lambda _: tmp_path / "cache")
+    analysed = []
+    monkeypatch.setattr(analysis, "analyse", lambda sample: analysed.append(sample) or analyse(sample))
+
+    def page_and_analyses():
+        analysed.clear()
+        text = TEXT + zihand.characters_to_write(3)  # composed and written alike
+        return zihand.write(hand, text, tmp_path / "a.svg").files[0].read_bytes(), len(analysed)
+
+    page, count = page_and_analyses()
+    assert count == 40
+    assert page_and_analyses() == (page, 0)
+    (cache,) = (tmp_path / "cache").iterdir()
+    cache.write_bytes(cache.read_bytes()[:-99])
+    assert [page_and_analyses() for _ in range(2)] == [(page, 40), (page, 0)]
 
 
 def test_a_png_shows_what_the_pdf_does(hand, tmp_path):

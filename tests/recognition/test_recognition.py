@@ -64,8 +64,9 @@ def test_the_mqdf_tells_classes_apart_by_their_spread_alone():
     rng = np.random.default_rng(0)
     first, second = (rng.normal(size=(2000, 20)) * np.where(np.arange(20) % 2 == k, 3, 1) for k in range(2))
     mqdf = train_mqdf([first[:1500], second[:1500]], 0.1, 20, 10)
-    best, _ = mqdf.rank(mqdf.project(second[1500:]), 1)
-    assert best.mean() > 0.95
+    for label, rows in enumerate((first, second)):
+        best, _ = mqdf.rank(mqdf.project(rows[1500:]), 1)
+        assert (best == label).mean() > 0.95
 
 
 def test_the_shipped_models_read_traces_images_and_letters(shipped):

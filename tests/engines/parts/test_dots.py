@@ -43,8 +43,7 @@ def test_thinning_leaves_a_point_in_every_dot():
 def test_symbols_written_on_paper(taught, exemplars, weight):
     rng = np.random.default_rng(0)
     for _ in range(4):
-        engine = taught([*exemplars[:5], *(analyse(on_paper(char, rng)) for char in BLOTS)])
-        engine.weight = weight
+        engine = taught([*exemplars[:5], *(analyse(on_paper(char, rng)) for char in BLOTS)], weight=weight)
         assert {char: blots(engine.draw(char)) for char in BLOTS} == BLOTS
 
 
@@ -55,8 +54,7 @@ def test_symbols_whose_dots_are_light_taps_on_a_screen(taught, exemplars, weight
         strokes = [[(*line[0], 0.02)] if is_dot(line) else np.insert(line, 2, 0.9, axis=1) for line in lines]
         return Sample.from_strokes(char, [np.multiply(one, (300, 300, 1)) for one in strokes], pressure=True)
 
-    engine = taught([*exemplars[:5], *(analyse(tapped(char)) for char in BLOTS)])
-    engine.weight = weight
+    engine = taught([*exemplars[:5], *(analyse(tapped(char)) for char in BLOTS)], weight=weight)
     assert {char: blots(engine.draw(char)) for char in BLOTS} == BLOTS
 
 

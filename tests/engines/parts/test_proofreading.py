@@ -1,6 +1,8 @@
 """Composed characters are right: look-alikes stay apart, faults are found, and any decomposition can be drawn."""
 
 from collections import Counter
+from heapq import nlargest
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from zihand import Sample
 from zihand.characters.charsets import Charset, characters
 from zihand.characters.contacts import meetings
 from zihand.characters.forms import form_of, has_form
+from zihand.characters.reference import reference
 from zihand.engines.parts import PartsEngine, composer
 from zihand.engines.parts.analysis import analyse
 from zihand.engines.parts.draft import Draft
@@ -75,7 +78,8 @@ def test_most_characters_pass_with_the_writers_own_parts(taught, exemplars):
     proofs = [engine.proofs[char] for char in drawn]
     assert Counter(proof.method for proof in proofs)[Method.PLAIN] < 0.1 * len(proofs)
     assert sum(bool(proof.faults) for proof in proofs) < 0.05 * len(proofs)
-    assert {origin.sample for proof in proofs for origin in proof.origins} <= written
+    used = {origin.sample for proof in proofs for origin in proof.origins}
+    assert used <= written and len(used) > 0.8 * len(written)
 
 
 def test_a_joined_up_hand_stays_so_until_it_is_asked_to_be_neat():
@@ -94,9 +98,7 @@ def test_a_joined_up_hand_stays_so_until_it_is_asked_to_be_neat():
 
 
 def test_weight_changes_written_and_composed_glyphs_alike(taught, exemplars):
-    usual, heavy = taught(), PartsEngine(weight=1.4)
-    for exemplar in exemplars:
-        heavy.learn(exemplar)
+    usual, heavy = taught(), taught(weight=1.4)
     for char in (exemplars[1].glyph.char, "永", "a"):
         assert 1.15 < filled(heavy.draw(char).contours).sum() / filled(usual.draw(char).contours).sum() < 1.55
 
@@ -124,15 +126,35 @@ def test_names_and_all_of_big5_have_forms():
 
 
 def test_the_commonest_characters_try_other_parts_until_they_read_clearly(taught, monkeypatch):
-    engine, chars = taught(), "总听林说会能过都没还样现把道想看"
+    engine = taught()
+    chars = nlargest(120, sorted({*characters(Charset.GB2312_1)} - {*engine.written}), key=reference().frequency)
 
-    def unclearness():
-        margins = (reading_margin(char, engine.draw(char).strokes)[0] for char in chars)
-        return sum(max(margin - composer.CLEAR, 0) for margin in margins)
+    def margins(chars):
+        return np.array([reading_margin(char, engine.draw(char).strokes)[0] for char in chars])
 
-    choosy = unclearness()
-    monkeypatch.setattr(composer, "CLARITY", 0)
-    assert choosy < unclearness()
+    with monkeypatch.context() as patch:
+        patch.setattr(composer, "CLARITY", 0)
+        unclear = {char: margin for char, margin in zip(chars, margins(chars), strict=True) if margin > -4}
+    gains = np.array([*unclear.values()]) - margins(unclear)
+    assert gains.min() > -0.1
+    assert (gains > 0.3).sum() >= 3
+
+
+@pytest.mark.parametrize(
+    ("char", "margins", "method"),
+    [
+        ("还", [-5], Method.WRITTEN_PARTS),  # clear at once
+        ("还", [-1, -3.8, -5], Method.OTHER_PARTS),
+        ("还", [-1, 0, 0, -3], Method.OTHER_PARTS),  # never clear, so the clearest
+        ("还", [-1, 0, 0, 0], Method.WRITTEN_PARTS),
+        ("湘", [-1], Method.WRITTEN_PARTS),  # not common, so passing is enough
+    ],
+)
+def test_the_search_for_a_clear_reading_stops_when_it_should(taught, monkeypatch, char, margins, method):
+    reading = Mock(side_effect=[([], margin) for margin in [*margins, -9]])
+    monkeypatch.setattr(composer, "faults_of", reading)
+    (engine := taught()).draw(char)
+    assert (reading.call_count, engine.proofs[char].method) == (len(margins), method)
 
 
 def test_a_stroke_that_misses_the_one_that_it_should_stop_at_is_a_fault():
