@@ -83,7 +83,7 @@ def test_size_place_and_stroke_order_do_not_matter(shipped):
         answer = shipped.recognize(strokes)
         for scale, shift in ((1e-4, 0), (37.3, -1e6)):
             assert shipped.recognize([stroke * scale + shift for stroke in strokes]).candidates == answer.candidates
-        assert char in shipped.recognize(strokes[::-1], 2).candidates
+        assert shipped.recognize(strokes[::-1]).candidates == answer.candidates
 
 
 @pytest.mark.parametrize("strokes", [[[(5, 5)]], [[(5, 5), (5, 5)], [(5, 5)]]])
