@@ -38,7 +38,7 @@ class Recipe:
         return self.rate * min(1, 2 * (1 - step / steps))
 
 
-COMPOSED_STEPS = 1000  # from the parts engine, more gain nothing
+COMPOSED_STEPS = 500  # from the parts engine, more gain nothing
 
 RECIPES = {
     "paper": Recipe(),
