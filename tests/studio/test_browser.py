@@ -173,7 +173,8 @@ def test_from_drawn_strokes_to_a_changed_preview_that_outlives_the_server(page, 
         expect(page.locator("#candidates span").first).to_have_text("永")
         look(page, "recognize")
     entries = hand.load(tmp_path / "me.hand")
-    assert sorted(one.char for one in entries) == sorted(written + "晓日日")
+    assert sorted(one.char for one in entries) == sorted(written + "日日")
+    assert [one.char for one in hand.read(tmp_path / "me.hand").chosen] == ["晓"]
     assert all(len(one.sample.ink) == len(printed(one.char)) for one in entries)
 
 

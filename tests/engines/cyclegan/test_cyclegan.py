@@ -89,7 +89,7 @@ def test_glyphs_are_the_generators_work(trained, is_composed):
 
 
 def test_a_bend_moves_a_pen_path_as_it_does_the_pixels():
-    network, strokes = Retoucher(RECIPES["fast"]), [np.insert(one, 2, 0.02, axis=1) for one in printed("永")]
+    network, strokes = Retoucher(RECIPES["fast"]), [np.insert(one, 2, 0.02, axis=1) for one in printed("魔")]
     network.moves.bias.data[:] = torch.tensor([1.0, -0.5])
     square = as_bytes(strokes_squared(strokes, 64))
     pixels = np.argwhere(mapped(network, square[None])[0] > 127).mean(0) - np.argwhere(square > 127).mean(0)

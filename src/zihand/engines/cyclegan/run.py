@@ -73,7 +73,7 @@ def load(folder: Path) -> Saved:
     tensors, notes = checkpoint.load(folder / CHECKPOINT)
     try:
         if notes["version"] == 1:
-            notes |= {"recipe": notes["recipe"] | {"stretched": False}, "tall": 0, "style": notes["style"]}
+            notes |= {"recipe": notes["recipe"] | {"stretched": False}, "tall": 0, "style": notes["manner"]}
         recipe, style, tall = Recipe(**notes["recipe"]), HandStyle(*notes["style"]), float(notes["tall"])
         plan = Plan(recipe, int(notes["steps"]), int(notes["seed"]), style, dict(notes["request"]), tall)
         saved = Saved(plan, tensors)
