@@ -13,9 +13,8 @@ from tests.inks import SHARED, example_image, overlap
 from zihand import OutputError
 from zihand.characters.charsets import Charset, characters
 from zihand.ink.glyph import Glyph
-from zihand.output.font_file import truetype
+from zihand.output.font_file import as_woff2, truetype
 from zihand.output.names import check_family
-from zihand.output.woff2 import as_woff2
 
 
 @pytest.fixture(scope="module")

@@ -24,10 +24,9 @@ from zihand.formats.samples import Skipped
 from zihand.ink.glyph import Glyph, GlyphSource
 from zihand.ink.sample import Sample
 from zihand.messages import Message
-from zihand.output.font_file import truetype
+from zihand.output.font_file import as_woff2, truetype
 from zihand.output.names import check_family
 from zihand.output.preview import preview
-from zihand.output.woff2 import as_woff2
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 

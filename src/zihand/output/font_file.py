@@ -8,7 +8,7 @@ from io import BytesIO
 import numpy as np
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc.timeTools import epoch_diff
-from fontTools.ttLib import newTable
+from fontTools.ttLib import newTable, woff2
 from fontTools.ttLib.tables._g_l_y_f import Glyph as Record
 
 from zihand.characters.reference import licence
@@ -62,6 +62,12 @@ def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool) -> bytes:
     builder.addOpenTypeFeatures(f"{systems} feature vert {{ {rules} }} vert; {rotating}")
     file = BytesIO()
     builder.save(file)
+    return file.getvalue()
+
+
+def as_woff2(font: bytes) -> bytes:
+    """The same font, compressed for the web."""
+    woff2.compress(BytesIO(font), file := BytesIO())
     return file.getvalue()
 
 
