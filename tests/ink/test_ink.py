@@ -93,3 +93,16 @@ def test_a_join_is_kept_apart_from_the_strokes_that_it_ties():
 def test_the_wrong_character_fits_doubtfully():
     image = drawn(printed("想"))
     assert fit_of("街", image).doubts.mean() > 3 * fit_of("想", image).doubts.mean()
+
+
+def test_a_cells_border_is_no_ink_but_the_outer_strokes_of_a_close_crop_are():
+    def ink(image):
+        return clean_ink(Sample.from_image(None, image), 96).values > 0
+
+    bare = drawn(printed("永"), 10)
+    framed = bare.copy()
+    framed[-3:-1], framed[:, 1:3] = 0, 0
+    assert ink(framed).shape == ink(bare).shape and (ink(framed) == ink(bare)).mean() > 0.995
+    three = np.full((100, 100), 255, np.uint8)
+    three[:4, 10:90], three[48:52, 20:80], three[-4:] = 0, 0, 0
+    assert cv2.connectedComponents(ink(three).view(np.uint8))[0] == 4

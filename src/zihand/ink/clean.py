@@ -18,6 +18,8 @@ LIGHTEST = 0.25  # a pen that barely touches leaves a line as if pressed this mu
 LEAST_CONTRAST = 28  # grey levels between ink and paper; paper grain and scanner noise stay below it
 DUST = 0.7  # a blot smaller than this share of the pen's own dot is dust
 TAP = 0.25  # the share that the pen leaves when it only taps the paper, at half its width
+RIM, RULED = 0.06, 0.9  # shares of an image's side: within which a cell's border lies, and that one of its lines spans
+FINER = 0.6  # the most that such a line's width is of the pen's
 FAINT = 0.3  # a blot that nowhere gets this far from the threshold toward the ink's darkness is a smudge
 
 
@@ -61,6 +63,7 @@ def pen_track(sample: Sample, extent: int) -> tuple[list[Floats], float]:
 
 def _scanned(image: Bitmap, extent: int, pieces: int) -> Field:
     level = _darkness(image)
+    level[_cell_border(level > 0)] = -1
     kept = _without_dust(level, pieces)
     level[(level > 0) & ~kept] = -1
     x, y, width, height = cv2.boundingRect(kept.view(np.uint8))
@@ -90,6 +93,20 @@ def _darkness(image: Bitmap) -> Floats:
     ink, paper = shades if rim.mean() + light.mean() > 0.8 else shades[::-1]
     level = (image.astype(np.float32) - threshold) / (threshold - paper)
     return np.clip(level, -1, min(1.5, (ink - threshold) / (threshold - paper)))
+
+
+def _cell_border(ink: Mask) -> Mask:
+    """What is left of printed lines at the rim of a character that was cut from a grid. Mostly there is nothing."""
+    rows, columns = (max(1, round(RIM * side)) for side in ink.shape)
+    border = np.zeros_like(ink)
+    along = [*ink[:rows].mean(1), *ink[-rows:].mean(1), *ink[:, :columns].mean(0), *ink[:, -columns:].mean(0)]
+    if max(along) > RULED and (inner := ink[rows:-rows, columns:-columns]).any():
+        _, blots = cv2.connectedComponents(ink.view(np.uint8))
+        border = ink & ~np.isin(blots, blots[rows:-rows, columns:-columns][inner])
+        # In a close crop, the outer strokes of 三 lie at the rim too. But they are as broad as the rest.
+        if border.any() and pen_radius(border) > FINER * pen_radius(ink & ~border):
+            border[:] = False
+    return border
 
 
 def _without_dust(level: Floats, pieces: int) -> Mask:

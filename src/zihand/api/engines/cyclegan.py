@@ -49,7 +49,7 @@ class CycleGanFont:
         if saved.step < saved.plan.steps:
             skipped.append(Advice(str(self._run), Message("run-unfinished", done=saved.step, total=saved.plan.steps)))
         with threads(1):
-            yield Learnt(CycleGanEngine(saved, run.source(self._run, saved.plan, look.neatness), *look))
+            yield Learnt(CycleGanEngine(saved, run.source(self._run, saved.plan, look), *look))
 
     def findings(self, family: str, traditional: bool) -> Findings:
         """What the parts engine left beside an earlier font of this name is no longer true."""

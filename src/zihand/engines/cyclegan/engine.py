@@ -46,10 +46,11 @@ class CycleGanEngine:
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
         rng = glyph_rng(self._seed, char, variant)
+        composed = self._source if isinstance(self._source, ComposedSource) else None
         if char in symbols():
-            glyph = self._lettering.plain(char, symbols()[char], rng)
-        elif isinstance(self._source, ComposedSource) and isinstance(self._writer, Retoucher):
-            path = retouched_strokes(self._writer, self._source.strokes(char, rng), self._plan.recipe.side)
+            glyph = composed.symbol(char) if composed else self._lettering.plain(char, symbols()[char], rng)
+        elif composed and isinstance(self._writer, Retoucher):
+            path = retouched_strokes(self._writer, composed.strokes(char, rng), self._plan.recipe.side)
             path = [stroke * (1, 1, self._weight) for stroke in path]
             glyph = Glyph.from_strokes(char, path).moved(*centred(path, 1))
         else:

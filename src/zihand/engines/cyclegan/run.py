@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 from torch import nn
 
+from zihand.engines import Look
 from zihand.engines.cyclegan.composed import ComposedSource
 from zihand.engines.cyclegan.recipe import Recipe
 from zihand.engines.cyclegan.source import Source, source_of
@@ -87,10 +88,10 @@ def load(folder: Path) -> Saved:
     return saved
 
 
-def source(folder: Path, plan: Plan, neatness: float = 0) -> Source:
+def source(folder: Path, plan: Plan, look: Look | None = None) -> Source:
     """What the run redraws."""
     if plan.recipe.composed:
-        return ComposedSource([entry.sample for entry in hand.load(folder / SOURCE_HAND)], neatness)
+        return ComposedSource([entry.sample for entry in hand.load(folder / SOURCE_HAND)], look or Look())
     return source_of(folder / SOURCE_FONT if plan.request.get("source font") else None)
 
 
