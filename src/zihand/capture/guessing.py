@@ -1,6 +1,6 @@
 """Label samples by recognition alone, and say where that is not sure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -15,52 +15,63 @@ from zihand.formats.entries import Basis, Entry
 from zihand.messages import Message
 from zihand.numeric import Floats
 from zihand.parallel import parallel_map
-from zihand.recognition.evidence import Evidence, rarity
+from zihand.recognition.evidence import Evidence, classes_of, rarity
 from zihand.recognition.shipped import shipped
 from zihand.recognition.views import View
 
-# A logistic model of being right, fitted on real hands: of the lead over all other characters, PP-OCR's own log
-# probability, the MQDF's lead (it is too sure of itself), and the log of the strokes (simple ones have look-alikes).
-WEIGHTS, BIAS = np.array([0.97, 0.3, -0.18, 1.0]), -2.17
-LEGIBLE, SURE = (0.55, 0.8), (4.2, 2.2)  # the log odds from which a character is taken, by the share that read well
+LEGIBLE, SURE = (0.55, 0.8), (7.0, 5.0)  # the `sureness` from which a character is taken, by the share that read well
 SEEN = np.log(0.1)  # PP-OCR's least log probability for it, since the best guess at dirt is still some character
 UNSURE = Message("unsure")
 OTHER_SCRIPT = -3.0  # the evidence against a simplified form among traditional ones, or the reverse
-NOT_HANZI = -2.0  # and against a letter or mark, which are never taken: size alone tells c from C
+NOT_HANZI = -2.0  # and against a letter or mark, which are never taken alone: only size tells c from C
+RIVALS = 12
+IN_LINE, UNSEEN_IN_LINE = 0.5, np.log(1e-4)  # the weight of a log probability in a line of text, and its floor
 
 
-def guess(opinions: Sequence[Evidence]) -> list[Entry]:
+def guess(evidences: Sequence[Evidence]) -> list[Entry]:
     """Each sample of one hand under its likeliest label."""
-    firsts = list(parallel_map(lambda opinion: opinion.ranking(careful=True)[0][0], opinions))
-    priors = _priors(is_traditional(firsts)) if len(firsts) >= 10 else rarity()
-    rankings = [opinion.ranking(True, priors) for opinion in opinions]
-    odds = [_odds(opinion, chars[:12], evidence) for opinion, (chars, evidence) in zip(opinions, rankings, strict=True)]
+    priors = priors_among(list(parallel_map(lambda evidence: evidence.ranking(careful=True)[0][0], evidences)))
+    guesses = [likeliest(evidence, priors) for evidence in evidences]
     # In a hand that is hard to read, the surest readings are wrong more often too.
-    read = [one > SURE[1] for one, (chars, _) in zip(odds, rankings, strict=True) if not is_simple(chars[0])]
+    read = [sureness > SURE[1] for char, sureness in guesses if not is_simple(char)]
     least = np.interp((sum(read) + FEW) / (len(read) + FEW), LEGIBLE, SURE)
 
     def entry(at: int) -> Entry:
-        opinion, char = opinions[at], rankings[at][0][0]
-        doubt = UNSURE if odds[at] < least else None
-        if not doubt and opinion.ink and is_crossed_out(opinion.ink, char):
+        evidence, (char, sureness) = evidences[at], guesses[at]
+        doubt = UNSURE if sureness < least else None
+        if not doubt and evidence.ink and is_crossed_out(evidence.ink, char):
             doubt = CROSSED_OUT
-        return Entry(replace(opinion.sample, label=char), doubt, Basis.GUESSED)
+        return Entry(replace(evidence.sample, label=char), doubt, Basis.GUESSED)
 
-    return list(parallel_map(entry, range(len(opinions))))
+    return list(parallel_map(entry, range(len(evidences))))
+
+
+def likeliest(evidence: Evidence, priors: Floats, in_line: Mapping[str, float] | None = None) -> tuple[str, float]:
+    """A character, and its sureness: its lead over all others, plus the log of its strokes.
+
+    Simple characters have more look-alikes. `in_line` has the log probabilities of some, as read in a line of text.
+    """
+    in_line = in_line or {}
+    chars = list(
+        dict.fromkeys([*evidence.ranking(True, priors)[0][:RIVALS], *filter(reference().__contains__, in_line)])
+    )
+    context = np.array([max(in_line.get(char, -np.inf), UNSEEN_IN_LINE) for char in chars])
+    scores = evidence.scores(chars, careful=True) + priors[classes_of(chars)] + IN_LINE * context
+    best = int(scores.argmax())
+    if chars[best] not in reference() or max(evidence.read(chars)[best], context[best]) < SEEN:
+        return chars[best], -np.inf
+    lead = scores[best] - logsumexp(np.delete(scores, best))
+    return chars[best], float(lead + np.log(len(reference()[chars[best]].medians)))
+
+
+def priors_among(chars: Sequence[str]) -> Floats:
+    """The evidence for each class, in a text that has these characters."""
+    return _priors(is_traditional(chars)) if len(chars) >= 10 else rarity()
 
 
 def is_simple(char: str) -> bool:
     """Whether a rule, a dash or dirt might be read as this."""
     return char not in reference() or len(reference()[char].medians) <= 3
-
-
-def _odds(opinion: Evidence, chars: list[str], evidence: Floats) -> float:
-    if chars[0] not in reference():
-        return -np.inf
-    seen, quick = opinion.read(chars[:1])[0], opinion.scores(chars, careful=False)
-    leads = evidence[0] - logsumexp(evidence[1:]), min(quick[0] - quick[1:].max(), 5)
-    measures = leads[0], seen, leads[1], np.log(len(reference()[chars[0]].medians))
-    return float(WEIGHTS @ measures + BIAS) if seen > SEEN else -np.inf
 
 
 @cache

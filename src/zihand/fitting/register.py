@@ -60,11 +60,14 @@ class Template:
         return prior + basis.T @ basis
 
 
-def register(model: Template, skeleton: Skeleton, start: Floats, coarsest: float) -> tuple[Floats, float]:
+def register(
+    model: Template, skeleton: Skeleton, start: Floats, coarsest: float, rounds: int = ROUNDS
+) -> tuple[Floats, float]:
     """Where the model's points land, from `start`, and the energy that the bending costs under the prior."""
     ink, masses = np.ascontiguousarray(skeleton.points[:, :2]), model.masses / model.masses.mean()
+    backward = BACKWARD * skeleton.directed
     points, weights = _anneal(
-        model.prior, model.starts, masses, ink, skeleton.directions, BACKWARD * skeleton.directed, start, coarsest
+        model.prior, model.starts, masses, ink, skeleton.directions, backward, start, coarsest, rounds
     )
     return points, float((weights * (points - start)).sum())
 
@@ -79,10 +82,11 @@ def _anneal(
     backward: float,
     start: Floats,
     coarsest: float,
+    rounds: int,
 ) -> tuple[Floats, Floats]:
     points, weights = start.copy(), start.copy()
-    for step in range(ROUNDS):
-        radius = coarsest * (FINEST / coarsest) ** (step / (ROUNDS - 1))
+    for step in range(rounds):
+        radius = coarsest * (FINEST / coarsest) ** (step / (rounds - 1))
         weights, matched = _match(points, starts, masses, ink, directions, backward, radius)
         system = prior.copy()
         for i in range(len(start)):

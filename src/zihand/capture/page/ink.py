@@ -1,113 +1,117 @@
-"""From a photo of a page to its handwriting alone."""
+"""From a photo of a page to its text alone, with no rule, grid, stain or writing from the other side.
+
+A small network says which pixels are text, and which of those are print. `scripts/build_ink_network.py` trains it.
+"""
+
+from importlib.resources import files
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from scipy.special import expit
 
 from zihand.capture.light import darkness_of, paper_of
-from zihand.capture.page.marks import printed_marks
-from zihand.capture.page.perspective import square_on
-from zihand.capture.page.rules import without_rules
-from zihand.errors import InputError
-from zihand.messages import Message
-from zihand.numeric import Bitmap, Floats, Ints, Mask
+from zihand.capture.page.shade import BROADEST, SIZE, shade_of
+from zihand.capture.page.survey import TEXT, Survey
+from zihand.numeric import Bitmap, Floats
+from zihand.parallel import once, parallel_map
+from zihand.recognition.runtime import session_of
 
-SIDE = 2400  # pixels on the longer side at most: about 8 to a millimetre
-BROADEST, FINEST = 10, 90  # the most and the least room that a stroke is given, as divisors of the longer side
-DIMMEST = 0.13  # the share of the brightest paper's light below which it is the desk that shows
-GRAIN = 0.06  # the usual darkness, between lines, above which a dim surface is not paper
-FAINTEST = 0.13  # the darkness of the lightest pencil
-EDGE, CORE = 0.42, 0.66  # shares of the ink's darkness: down to which a stroke is followed, and that it must reach
-LIGHTEST = 0.6  # the share of the usual darkness that light writing is granted
-OTHER_HUE = 0.17  # how far, in shares of the three primaries, a colour must lie from the ink's to be another
+AROUND = 4  # character sizes kept around the text that the detector saw, as it misses some
+MOST_PIXELS = 7_000_000  # at the network's scale, which is A4 full of characters 4 mm high
+MOST_FINE, MOST_ZOOM = 20_000_000, 6  # and at the finer scale at which characters are cut out
+TILE, OVERLAP = 640, 64  # rows that the network is shown at once, and more on each side
+LEVEL = 1.0  # degrees within which a page is left as it lies, since turning it blurs it
+GATE = 2.0  # how many times its chance of being text a pixel's darkness may be
 
 
-def ink_of(photo: Bitmap) -> tuple[Floats, Ints]:
-    """The darkness of each pixel, about 1 in the ink; and the blots, numbered from 1. `photo` is grey or RGB."""
-    scale = min(1.0, SIDE / max(photo.shape))
-    photo = cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    if _is_light_on_dark(_grey(photo)):
-        photo = cv2.bitwise_not(photo)
-    side, photo = max(photo.shape), square_on(photo, _grey(photo))
-    grey = _grey(photo)
+class Page(NamedTuple):
+    """Pictures of one page, level and at the scale at which characters are `SIZE` across."""
 
-    # First with room for the broadest brush and for printed marks; then with no more than this pen needs, so that
-    # narrow shadows go too.
-    darkness = _on_paper(grey, side / BROADEST)
-    marks = printed_marks(darkness)
-    darkness[marks] = 0
-    depth = cv2.distanceTransform((darkness > _level(darkness) / 2).view(np.uint8), cv2.DIST_L2, 3)
-    widest = float(np.clip(round(8 * np.percentile(depth[depth > 0], 90), 1), side / FINEST, side / BROADEST))
-    darkness = _on_paper(grey, widest)
-    darkness[marks] = 0
+    photo: Bitmap  # RGB, with dark writing
+    light: Floats  # in grey and evenly lit: 1 on paper
+    cover: Floats  # the chance that each pixel is text
+    printed: Floats  # and that such text is print
+    lines: Floats  # the detector's map
+    seen: Floats  # 1 where the photo reaches
+    fine: Floats  # the ink's darkness, about 1 in a stroke, at a whole multiple of the scale
 
-    darkness = without_rules(darkness, _level(darkness))
-    if photo.ndim == 3:
-        darkness *= _same_hue(photo, darkness, widest)
-    darkness /= _level(darkness)
-    darkness /= _local_level(darkness)
-    return darkness, blots_of(darkness)
+    @property
+    def zoom(self) -> int:
+        return len(self.fine) // len(self.cover)
+
+    def turned(self, quarters: int) -> Page:
+        """Anticlockwise."""
+        return Page(*(np.ascontiguousarray(np.rot90(one, quarters)) for one in self)) if quarters % 4 else self
 
 
-def blots_of(darkness: Floats) -> Ints:
-    """Connected pieces of ink, numbered from 1."""
-    count, blots = cv2.connectedComponents((darkness > EDGE).view(np.uint8))
-    kept = np.bincount(blots[darkness > CORE], minlength=count) > 2
-    return (np.cumsum(kept) * kept).astype(np.int32)[blots]
+def page_of(photo: Bitmap, survey: Survey) -> Page:
+    """`photo` is RGB."""
+    photo = cv2.bitwise_not(photo) if survey.is_negative else photo
+    matrix, size = _framing(photo, survey)
+    lines = _warped(survey.text, matrix @ np.diag([*np.divide(photo.shape[1::-1], survey.text.shape[::-1]), 1]), size)
+    small = _warped(photo, matrix, size)
+    shade = shade_of(small)
+    grey = shade.mean(2)
+    level = max(float(np.percentile(grey[lines > TEXT * lines.max()], 97)), 0.08)
+    cover, printed = _text_in(shade / level)
+    seen = cv2.warpAffine(np.ones(photo.shape[:2], np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
+    cover *= seen
+    zoom = max(2, int(min(survey.size / SIZE + 0.7, np.sqrt(MOST_FINE / grey.size), MOST_ZOOM)))
+    fine = _fine(_warped(_pen_grey(photo, shade, cover), zoom * matrix, (zoom * size[0], zoom * size[1])), cover)
+    return Page(small, np.clip(1 - 0.8 * grey / level, 0, 1), cover, printed, lines, seen, fine)
 
 
-def _grey(photo: Bitmap) -> Bitmap:
-    return cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY) if photo.ndim == 3 else photo
+def _framing(photo: Bitmap, survey: Survey) -> tuple[Floats, tuple[int, int]]:
+    """The map from the photo to the page, and the page's width and height."""
+    turn = cv2.getRotationMatrix2D((0, 0), survey.angle * (abs(survey.angle) > LEVEL), 1)[:, :2]
+    extent = np.array(photo.shape[1::-1])
+    text = np.argwhere(survey.text > TEXT)[:, ::-1] * (extent / survey.text.shape[::-1]) @ turn.T
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * extent @ turn.T
+    low = np.maximum(text.min(0) - AROUND * survey.size, corners.min(0) - survey.size / 4)
+    high = np.minimum(text.max(0) + AROUND * survey.size, corners.max(0) + survey.size / 4)
+    scale = min(SIZE / survey.size, np.sqrt(MOST_PIXELS / np.prod(high - low)))
+    width, height = (16 * int(np.ceil(side * scale / 16)) for side in high - low)
+    return scale * np.column_stack([turn, -low]), (width, height)
 
 
-def _is_light_on_dark(grey: Bitmap) -> bool:
-    """Ink is what departs far, and seldom, from its surroundings."""
-    small = np.ascontiguousarray(grey[:: 1 + max(grey.shape) // 700, :: 1 + max(grey.shape) // 700])
-    departures = small.astype(np.float32) - cv2.medianBlur(small, max(small.shape) // 5 | 3)
-    fine = departures - cv2.medianBlur(departures, 5)
-    return bool((departures**3).mean() > 0 and (fine**3).mean() >= 0) if small.mean() > 100 else (fine**3).mean() > 0
+def _warped[Picture: (Bitmap, Floats)](picture: Picture, matrix: Floats, size: tuple[int, int]) -> Picture:
+    """`matrix` maps the corners of pixels, and not their middles, so that all scales agree."""
+    scale = float(np.hypot(*matrix[0, :2]))
+    if scale < 0.8:
+        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        matrix = matrix / (scale, scale, 1)
+    matrix = np.column_stack([matrix[:, :2], matrix @ (0.5, 0.5, 1) - 0.5])
+    return cv2.warpAffine(picture, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _on_paper(grey: Bitmap, widest: float) -> Floats:
-    paper = paper_of(grey, widest)
-    darkness, step = darkness_of(grey, paper), 1 + max(grey.shape) // 400
-    light = paper[::step, ::step] / np.percentile(paper[::step, ::step], 95)
-    # Paper in a shadow is smooth between its strokes, and a desk is not.
-    grain = cv2.medianBlur(np.clip(darkness[::step, ::step] * 255, 0, 255).astype(np.uint8), 15) / 255
-    desk = cv2.dilate(((light < DIMMEST) | ((light < 0.5) & (grain > GRAIN))).view(np.uint8), np.ones((5, 5), np.uint8))
-    return darkness * (cv2.resize(desk, grey.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0)
+def _text_in(shade: Floats) -> Floats:
+    """The network's two maps."""
+
+    def tile(top: int) -> Floats:
+        start = max(top - OVERLAP, 0)
+        planes = np.ascontiguousarray(shade[start : top + TILE + OVERLAP].transpose(2, 0, 1)[None], np.float32)
+        return expit(_network().run(None, {"shade": planes})[0][0, :, top - start : top - start + TILE])
+
+    return np.concatenate(list(parallel_map(tile, range(0, len(shade), TILE), 1)), axis=1)
 
 
-def _level(darkness: Floats) -> float:
-    """The darkness along the middle of the strokes. Weighing by darkness keeps faint guides from counting for much."""
-    values = darkness[darkness > FAINTEST]
-    if len(values) < 20:
-        raise InputError(Message("blank"))
-    values = values[:: 1 + len(values) // 50_000]
-    return float(np.percentile(values, 65, method="inverted_cdf", weights=values**2))
+def _pen_grey(photo: Bitmap, shade: Floats, cover: Floats) -> Bitmap:
+    """The photo in the primaries that the pen absorbs most."""
+    weights = np.maximum(shade[cover > 0.5].sum(0), 1e-3) ** 2
+    return cv2.transform(photo, (weights / weights.sum())[None])
 
 
-def _local_level(darkness: Floats) -> Floats:
-    """Less than 1 where the writing nearby is light, or out of focus."""
-    tile = max(darkness.shape) // 100 + 1
-    peaks = cv2.dilate(cv2.blur(darkness, (3, 3)), np.ones((tile, tile), np.uint8))[
-        tile // 2 :: tile, tile // 2 :: tile
-    ]
-    nearby = cv2.blur(cv2.dilate(peaks, np.ones((5, 5), np.uint8)), (3, 3))
-    return cv2.resize(np.clip(nearby, LIGHTEST, 1), darkness.shape[::-1], interpolation=cv2.INTER_LINEAR)
+def _fine(grey: Bitmap, cover: Floats) -> Floats:
+    """The photo's own darkness, which has the detail, wherever the network sees text. Each pen counts as black."""
+    darkness = darkness_of(grey, paper_of(grey, BROADEST * SIZE * len(grey) / len(cover)))
+    coarse = cv2.resize(darkness, cover.shape[::-1], interpolation=cv2.INTER_AREA)
+    near = [cv2.blur(cv2.blur(one, (SIZE // 3,) * 2), (SIZE // 3,) * 2) for one in (coarse * cover**3, cover**4)]
+    level = np.maximum((near[0] + 1e-4) / (near[1] + 2e-4), 0.05)
+    darkness /= cv2.resize(level, grey.shape[::-1])
+    return np.clip(darkness, 0, GATE * cv2.resize(cover, grey.shape[::-1]), out=darkness)
 
 
-def _same_hue(photo: Bitmap, darkness: Floats, widest: float) -> Mask:
-    """False where a mark is of another colour than most of the ink, and lighter: a printed guide, and no second pen."""
-    blur = max(0.8, widest / 35)  # a JPEG holds colour coarsely
-    half = cv2.GaussianBlur(cv2.resize(photo, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (0, 0), blur)
-    mass = cv2.GaussianBlur(cv2.resize(darkness, half.shape[1::-1], interpolation=cv2.INTER_AREA), (0, 0), blur)
-    marked = mass > FAINTEST / 2
-    if not marked.any():
-        return np.ones(darkness.shape, bool)
-    lacking = np.maximum(1 - half[marked] / paper_of(half, widest / 2)[marked], 0.01)
-    hues, masses = lacking / lacking.sum(1, keepdims=True), mass[marked]
-    strong = masses >= np.percentile(masses, 80)
-    other = np.abs(hues - np.median(hues[strong], 0)).sum(1) > OTHER_HUE
-    same = np.ones(mass.shape, np.uint8)
-    same[marked] = ~(other & (masses < 0.85 * np.median(masses[strong])))
-    return cv2.resize(same, darkness.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
+@once
+def _network() -> Any:
+    return session_of(files(__package__).joinpath("data/ink.onnx").read_bytes())
