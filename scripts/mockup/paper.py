@@ -8,6 +8,7 @@ import numpy as np
 import pypdfium2
 from numpy.random import Generator
 from numpy.typing import ArrayLike
+from PIL import Image, ImageDraw, ImageFont
 
 from mockup.crossing import crossed_out as crossed_out
 from zihand.capture.sheet import layout
@@ -15,6 +16,8 @@ from zihand.numeric import Bitmap, Floats
 
 SCALE = 10  # pixels to a millimetre
 PENS = {"black": (25, 25, 30), "blue": (30, 50, 160), "red": (200, 40, 50), "pencil": (125, 125, 130)}
+PAPERS = "plain", "ruled", "squared", "dotted", "manuscript"
+RULINGS = (150, 175, 220), (215, 130, 130), (70, 70, 70)
 
 
 def printed_page(pdf: Path, number: int = 0, two_tone: bool = False) -> tuple[Floats, Floats]:
@@ -79,33 +82,60 @@ def written_page(
 ) -> tuple[Floats, int]:
     """A4 with characters `size` mm across, in rows or in columns from the right. Returns it and how many fitted.
 
-    paper: "plain", "ruled" or "squared". gap: between characters, in their sizes.
+    paper: one of `PAPERS`. gap: between characters, in their sizes; about 0 makes them touch.
     """
-    page = np.full((297 * SCALE, 210 * SCALE, 3), 245, np.float32)
     length, breadth = (297.0, 210.0) if vertical else (210.0, 297.0)
-    pitch = size * (1.35 if paper == "squared" else 1.5)
-    colour = [(150, 175, 220), (215, 130, 130), (70, 70, 70)][rng.integers(3)]
-    for across, limit, turned in ((breadth, length, vertical), (length, breadth, not vertical)):
-        if paper == "squared" or (paper == "ruled" and across == breadth):
-            for at in np.arange(15, across - 14, pitch):
-                at = 210 - at if turned and vertical else at
-                ends = np.array([(15, at), (limit - 15, at)])[:, :: -1 if turned else 1] * SCALE
-                cv2.line(page, *ends.astype(int).tolist(), colour, 2)
+    has_cells, is_ruled = paper in ("squared", "manuscript"), paper in ("ruled", "dotted")
+    cell, pitch = size * 1.35, size * {"squared": 1.35, "manuscript": 1.75}.get(paper, 1.5)
+    page = _ruled(paper, length, breadth, cell, pitch, RULINGS[rng.integers(3)])
+    page = np.ascontiguousarray(np.rot90(page, -vertical))
     boxes = [cv2.boundingRect((image < 170).astype(np.uint8)) for image in images]
-    scale, along, across = size / np.median([max(box[2:]) for box in boxes]), 15.0, 15 + pitch / 2
+    scale, along, across = size / np.median([max(box[2:]) for box in boxes]), 15.0, 15 + (cell if has_cells else pitch) / 2
     for number, (image, (x, y, width, height)) in enumerate(zip(images, boxes, strict=True)):
         room = (height if vertical else width) * scale + size * (gap * rng.uniform(0.3, 1.7) + rng.normal(0, 0.08))
-        room = pitch if paper == "squared" else max(room, size * 0.45)
+        room = cell if has_cells else max(room, size * 0.45)
         if along + room > length - 15:
             along, across = 15.0, across + pitch
         if across + pitch / 2 > breadth - 15:
             return page, number
-        middle = np.array([along + room / 2, across + rng.normal(0, 0.05 * size) + 0.12 * size * (paper == "ruled")])
+        middle = np.array([along + room / 2, across + rng.normal(0, 0.05 * size) + 0.12 * size * is_ruled])
         middle = np.array([210 - middle[1], middle[0]]) if vertical else middle
         cover = cover_of(np.pad(image, 3, constant_values=255)[y : y + height + 6, x : x + width + 6])
         put(page, cover, middle, cover.shape[1] * scale, pen)
         along += room
     return page, len(images)
+
+
+def _ruled(paper: str, length: float, breadth: float, cell: float, pitch: float, colour: tuple[int, ...]) -> Floats:
+    """A blank page whose lines run across it."""
+    page = np.full((round(breadth * SCALE), round(length * SCALE), 3), 245, np.float32)
+
+    def rule(*ends: tuple[float, float]) -> None:
+        cv2.line(page, *np.multiply(ends, SCALE).astype(int).tolist(), colour, 2)
+
+    for y in np.arange(15, breadth - 14, pitch).tolist() * (paper != "plain"):
+        for x in np.arange(15, length - 15, 1.2).tolist() if paper == "dotted" else [15]:
+            rule((x, y), (x + 0.5 if paper == "dotted" else length - 15, y))
+        if paper in ("squared", "manuscript") and y + cell < breadth - 14:
+            rule((15, y + cell), (length - 15, y + cell))
+            for x in np.arange(15, length - 14, cell).tolist():
+                rule((x, y), (x, y + cell))
+    return page
+
+
+def typed(page: Floats, text: str, font: Path, corner: ArrayLike, size: float, pen: str = "black") -> None:
+    """Print a line, whose top left corner and size are in millimetres."""
+    mask = Image.new("L", page.shape[1::-1])
+    ImageDraw.Draw(mask).text(tuple(np.multiply(corner, SCALE)), text, 255, ImageFont.truetype(font, size * SCALE))
+    rows = slice(*(mask.getbbox() or (0,) * 4)[1::2])
+    page[rows] *= 1 - np.asarray(mask)[rows, :, None] / 255 * (1 - np.divide(PENS[pen], 255))
+
+
+def rubbed(page: Floats, rng: Generator) -> Floats:
+    """As a rubbing from a pitted stone: light on dark."""
+    pits = cv2.resize(rng.standard_normal(np.array(page.shape[:2]) // 5, np.float32), page.shape[1::-1])
+    light = np.maximum(1 - page.mean(2) / 245, np.clip(2 * pits - 4.4, 0, 0.8))
+    return (35 + 5 * pits + 180 * light)[..., None] * np.array([1, 0.97, 0.9], np.float32)
 
 
 def part_of(page: Floats, corner: ArrayLike, size: ArrayLike) -> Floats:
