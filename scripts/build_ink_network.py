@@ -35,9 +35,8 @@ def train(steps: int, cache: Path) -> InkNetwork:
         scraps = [*scraps[-KEPT:], *(scrap(*faces, rng) for _ in range(FRESH))]
         batch = zip(*(scraps[at] for at in rng.integers(len(scraps), size=BATCH)), strict=True)
         shade, truth = (torch.from_numpy(np.stack(arrays)).permute(0, 3, 1, 2) for arrays in batch)
-        with torch.autocast("cpu", torch.bfloat16):
-            logits = network(shade.contiguous(memory_format=torch.channels_last))
-        text, type_ = cross_entropy(logits.float(), truth, reduction="none").unbind(1)
+        logits = network(shade.contiguous(memory_format=torch.channels_last))
+        text, type_ = cross_entropy(logits, truth, reduction="none").unbind(1)
         loss = torch.stack([text.mean(), (type_ * truth[:, 0]).sum() / (truth[:, 0].sum() + 1)])
         optimizer.zero_grad()
         (loss[0] + PRINT * loss[1]).backward()

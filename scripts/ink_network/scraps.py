@@ -11,7 +11,7 @@ from zihand.numeric import Floats
 SCRAP = 160  # pixels across
 Y, X = np.mgrid[:SCRAP, :SCRAP].astype(np.float32) - SCRAP / 2
 # The share of each primary that they absorb.
-PENS = np.array([(1, 1, 1), (1, 1, 1), (1, 1, 0.9), (1, 0.95, 0.7), (1, 0.85, 0.4), (0.25, 1, 0.9), (1, 0.6, 0.65)])
+PENS = np.array([(1, 1, 1), (1, 1, 1), (1, 1, 0.9), (1, 0.95, 0.7), (1, 0.85, 0.4), (0.3, 1, 0.85), (1, 0.6, 0.65)])
 INKS = np.array([(1, 1, 1), (1, 1, 1), (1, 0.7, 0.35), (0.2, 1, 1), (1, 0.4, 0.9), (0.6, 0.65, 1)])
 
 
@@ -23,17 +23,20 @@ def scrap(written: list[Face], printed: list[Face], rng: Generator) -> tuple[Flo
     cells = pitch * (0.76 if paper == "manuscript" else 1) if paper != "ruled" and rng.random() < 0.6 else 0
     size = min(size, (cells or 2 * size) * rng.uniform(0.75, 1))
     level, pen = rng.uniform(0.3, 0.95), PENS[rng.integers(len(PENS))] + rng.normal(0, 0.04, 3)
-    hand, type_ = np.zeros((2, SCRAP, SCRAP), np.float32)
+    hand, type_, guides = np.zeros((3, SCRAP, SCRAP), np.float32)
+    has_guides, guide_size = cells and rng.random() < 0.3, size * rng.uniform(0.5, 1)
     face, kind = written[rng.integers(len(written))], rng.random()
     for row in np.arange(offset % pitch - pitch, SCRAP + pitch, pitch):
         middle = row + (cells or pitch) / 2
         if rng.random() < (0.8 if kind < 0.1 else 0.25 if kind < 0.3 else 0):
             _line(type_, printed[rng.integers(len(printed))], middle, size * rng.uniform(0.45, 1.1), 0, 0, 0, rng)
         elif rng.random() < 0.85:
+            if has_guides:
+                _line(guides, printed[rng.integers(len(printed))], middle, guide_size, cells, offset, 0, rng)
             middle += (0 if cells else rng.uniform(0, 1.25) * (pitch - size) / 2) + rng.normal(0, 0.05 * size)
             _line(hand, face, middle, size, cells, offset, 1, rng)
     turn = cv2.getRotationMatrix2D((SCRAP / 2, SCRAP / 2), np.degrees(angle), 1)
-    hand, type_ = (cv2.warpAffine(one, turn, (SCRAP, SCRAP)) for one in (hand, type_))
+    hand, type_, guides = (cv2.warpAffine(one, turn, (SCRAP, SCRAP)) for one in (hand, type_, guides))
     along, across = (X * np.cos(angle) - Y * np.sin(angle), X * np.sin(angle) + Y * np.cos(angle))
     along, across = along + SCRAP / 2 - offset, across + SCRAP / 2 - offset + rng.normal(0, 1.5) * (X / 80) ** 2
 
@@ -43,6 +46,8 @@ def scrap(written: list[Face], printed: list[Face], rng: Generator) -> tuple[Flo
     if paper != "plain":
         ink = pen if rng.random() < 0.3 else INKS[rng.integers(len(INKS))]
         layers.append((_rules(paper, along, across, pitch, rng), ink * min(level * rng.uniform(0.15, 1.25), 0.95)))
+    if has_guides:
+        layers.append(_guides(guides, pen, level * strength, rng))
     layers += _clutter(face, size, pen * level, strength, rng)
     light = np.ones((SCRAP, SCRAP, 3), np.float32)
     for cover, absorbed in layers:
@@ -114,6 +119,14 @@ def _rules(paper: str, along: Floats, across: Floats, pitch: float, rng: Generat
     return cover * (1 + 0.12 * _clouds(rng, 12))
 
 
+def _guides(cover: Floats, pen: Floats, level: float, rng: Generator) -> tuple[Floats, Floats]:
+    """Pale characters that a copybook or a form has printed to be written over. In another colour they may be darker."""
+    ink = INKS[rng.choice([0, 0, 0, 2, 3, 4])]
+    most = np.interp(np.abs(ink - pen).max(), (0.2, 0.6), (0.38, 0.8))
+    grain = np.clip(1 + rng.uniform(0, 0.7) * _clouds(rng, 90), 0, 1.3)
+    return cover * grain, ink * level * rng.uniform(0.12, most)
+
+
 def _clutter(face: Face, size: float, pen: Floats, strength: float, rng: Generator) -> list[tuple[Floats, Floats]]:
     """What else shows on paper, as covers with what they absorb."""
     layers = []
@@ -140,6 +153,10 @@ def _clutter(face: Face, size: float, pen: Floats, strength: float, rng: Generat
         layer(colour)[:] = np.clip((_clouds(rng, int(rng.integers(4, 9))) - 0.4) * rng.uniform(3, 30), 0, 1)
     if rng.random() < 0.15:  # dust, or the pitting of a stone
         layer(pen * rng.uniform(0.3, 1))[:] = np.clip((_clouds(rng, 110) - rng.uniform(2, 3)) * 2, 0, 1)
+    if rng.random() < 0.06:  # a punched hole, or a ring of the binding
+        x, y, radius = *rng.uniform(-80, 80, 2), size * rng.uniform(0.12, 0.4)
+        hole = np.clip(radius - np.hypot((X - x) / rng.choice([1, 1, 4]), Y - y), 0, 1)
+        layer(rng.uniform(0.3, 0.95))[:] = hole * np.clip(1 + rng.uniform(0, 0.5) * _clouds(rng, 14), 0, 1)
     if rng.random() < 0.1:  # the printed marks of a form: squares, finders and codes
         cover, side = layer(rng.uniform(0.6, 0.95)), int(size * rng.choice([0.3, 0.4, 1, 1.5]))
         rings = np.maximum(*np.abs(np.mgrid[-3:4, -3:4]))

@@ -90,7 +90,11 @@ def written_page(
     page = _ruled(paper, length, breadth, cell, pitch, RULINGS[rng.integers(3)])
     page = np.ascontiguousarray(np.rot90(page, -vertical))
     boxes = [cv2.boundingRect((image < 170).astype(np.uint8)) for image in images]
-    scale, along, across = size / np.median([max(box[2:]) for box in boxes]), 15.0, 15 + (cell if has_cells else pitch) / 2
+    scale, along, across = (
+        size / np.median([max(box[2:]) for box in boxes]),
+        15.0,
+        15 + (cell if has_cells else pitch) / 2,
+    )
     for number, (image, (x, y, width, height)) in enumerate(zip(images, boxes, strict=True)):
         room = (height if vertical else width) * scale + size * (gap * rng.uniform(0.3, 1.7) + rng.normal(0, 0.08))
         room = cell if has_cells else max(room, size * 0.45)
