@@ -42,7 +42,7 @@ SHOWN = 16
 
 def generated(writer: Writer, look: Look) -> list[Sample]:
     """The held-out characters, through a font file."""
-    engine, _ = learn_inputs([*writer.given], None, "", look, [], None)
+    engine, *_ = learn_inputs([*writer.given], None, "", look, [], None)
     chars = [sample.label or "" for sample in writer.held_out]
     font = Font(truetype(parallel_map(engine.draw, [*chars, "，"]), "quality", False))
     return [as_sample(font, char) for char in chars]

@@ -20,6 +20,8 @@ _HOMES = {
     "api.googlenet": ("GoogLeNetReport", "train_googlenet"),
     "api.fonts": ("FontReport", "make_font"),
     "api.hands": ("Doubtful", "HandReport", "collect", "export"),
+    "api.page_tallies": ("PageTally",),
+    "api.recognizing": ("recognize",),
     "api.samples": ("KeptSample", "accept_samples", "list_samples", "relabel_sample", "remove_samples", "show_samples"),
     "api.sheets": ("SheetReport", "characters_to_write", "make_sheet"),
     "api.inputs": ("read_samples", "read_text"),
@@ -39,6 +41,8 @@ if TYPE_CHECKING:
     from zihand.api.googlenet import GoogLeNetReport, train_googlenet
     from zihand.api.hands import Doubtful, HandReport, collect, export
     from zihand.api.inputs import read_samples, read_text
+    from zihand.api.page_tallies import PageTally
+    from zihand.api.recognizing import recognize
     from zihand.api.reproducing import Reproduction, reproduce_cyclegan
     from zihand.api.samples import (
         KeptSample,
@@ -76,6 +80,7 @@ __all__ = [
     "KeptSample",
     "MissingExtraError",
     "OutputError",
+    "PageTally",
     "PagesReport",
     "Plotter",
     "Recognition",
@@ -98,6 +103,7 @@ __all__ = [
     "make_sheet",
     "read_samples",
     "read_text",
+    "recognize",
     "relabel_sample",
     "remove_samples",
     "reproduce_cyclegan",

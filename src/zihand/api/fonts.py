@@ -13,6 +13,7 @@ from zihand.api.engines.parts import PartsFont
 from zihand.api.hands import Doubtful, parted
 from zihand.api.inputs import Inputs, listed
 from zihand.api.outputs import Outputs
+from zihand.api.page_tallies import PageTally
 from zihand.api.ranges import check_choice, check_ranges
 from zihand.characters.charsets import Charset, characters, is_traditional
 from zihand.characters.reference import reference
@@ -51,6 +52,7 @@ class FontReport:
     doubtful: tuple[Doubtful, ...]
     picture: Path | None  # of the doubtful
     run: Path | None  # the CycleGAN's
+    pages: tuple[PageTally, ...]  # what happened to each free page
 
 
 def make_font(
@@ -127,6 +129,7 @@ def make_font(
         found.doubtful,
         found.picture,
         found.run,
+        found.pages,
     )
 
 

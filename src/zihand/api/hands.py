@@ -1,7 +1,7 @@
 """Collecting samples into a `.hand` file, and getting them out again."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from zihand.api.inputs import Inputs, listed, nothing_usable
 from zihand.api.outputs import Outputs
+from zihand.api.page_tallies import PageTally, shown_pages
 from zihand.capture.merging import Accept, Accepted, Intake, merge
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName, check_writable
@@ -19,6 +20,7 @@ from zihand.formats import hand, images
 from zihand.formats.entries import Entry, Hand, in_use
 from zihand.formats.folders import File
 from zihand.formats.labels import name_for
+from zihand.formats.page_record import PageRecord
 from zihand.formats.samples import Advice, Skipped
 from zihand.ink.picture import picture_of
 from zihand.ink.sample import Sample
@@ -46,6 +48,7 @@ class HandReport:
     picture: Path | None  # of the doubtful
     skipped: tuple[Skipped, ...]
     advice: tuple[Message, ...]
+    pages: tuple[PageTally, ...]  # what happened to each free page
 
 
 def collect(
@@ -56,7 +59,7 @@ def collect(
     accept: Accept = "",
     one_writer: bool = False,
     restore: bool = False,
-    picture: bool = True,
+    picture: bool | PathName = True,
     progress: Progress | None = None,
 ) -> HandReport:
     """Read samples into a `.hand` file, which is made if need be. What it holds already stays, and is not repeated.
@@ -67,7 +70,8 @@ def collect(
         crossed out is not.
     one_writer: whether it is all one person's, however much the writing differs.
     restore: whether to take in samples that were removed from the file.
-    picture: whether to draw the doubtful samples beside the file.
+    picture: whether to draw the doubtful samples, and each free page as it was read, beside the file; or a folder
+        in which to draw them.
 
     Raises `InputError` if no sample is found or they are two people's, and `OutputError` if it cannot be written.
     """
@@ -77,24 +81,31 @@ def collect(
     check_writable(path)
     vouched, sources = Accepted.of(accept), list(listed(inputs))
     # It spares no input: the hand is only added to, and a picture of ours, which `*.png` takes in, is never read.
-    outputs = Outputs(None, [doubtful_path(path)] * picture)
+    beside = (path if picture else None) if isinstance(picture, bool) else Path(picture, path.name)
+    outputs = Outputs(None, [doubtful_path(beside)] if beside else [])
     before = {str(path): hand.read(path)} if path.exists() else {}  # a damaged or newer file is refused at once
     skipped: list[Skipped] = []
     intake = _intake(sources, transcript, skipped, progress, None if one_writer else before)
-    if not any(one.inks or one.removed for one in intake.hands.values()) and all(map(_is_hopeless, intake.entries)):
-        unread = [Skipped(one.sample.source, one.doubt) for one in intake.entries if one.doubt]
+    has_hand = any(one.inks or one.removed for one in intake.hands.values())
+    if not has_hand and all(_is_hopeless(entry, vouched) for entry in intake.entries):
+        failed = {one.source for one in skipped}  # a page has said why already
+        unread = [
+            Skipped(one.sample.source, one.doubt) for one in intake.entries if one.doubt and one.page not in failed
+        ]
         raise nothing_usable(Message("what-samples"), skipped + unread)
     with hand.editing(path) as held:
         used = {(entry.digest, entry.char) for entry in in_use(held.entries)}
         earlier = merge(held, intake, vouched, skipped.append, restore)
     entries = held.entries
-    doubtful, files = shown_doubtful(entries, path) if picture else (doubtful_of(entries), {})
-    outputs.write(files)
+    doubtful, files = shown_doubtful(entries, beside) if beside else (doubtful_of(entries), {})
+    pages = shown_pages(intake.pages, beside)
+    outputs.write(files | pages.files, pages.stale)
     given = {entry.digest: at for at, entry in enumerate(intake.entries)}
     new = (entry for entry in in_use(entries) if (earlier.get(entry.digest, entry.digest), entry.char) not in used)
     added = "".join(entry.char for entry in sorted(new, key=lambda entry: given.get(entry.digest, -1)))
     chars = "".join(entry.char for entry in in_use(entries))
-    return HandReport(path, added, chars, doubtful, next(iter(files), None) if doubtful else None, *parted(skipped))
+    shown = next(iter(files), None) if doubtful else None
+    return HandReport(path, added, chars, doubtful, shown, *parted(skipped), pages.tallies)
 
 
 def export(source: PathName, folder: PathName) -> tuple[Path, ...]:
@@ -116,11 +127,11 @@ def export(source: PathName, folder: PathName) -> tuple[Path, ...]:
 
 def gathered(
     inputs: Inputs, transcript: PathName | None, accept: Accept, skipped: list[Skipped], progress: Progress | None
-) -> Hand:
-    """What a new `.hand` would hold, if the inputs were collected into it."""
+) -> tuple[Hand, Sequence[PageRecord]]:
+    """What a new `.hand` would hold, if the inputs were collected into it; and what became of each free page."""
     vouched, whole = Accepted.of(accept), Hand()
-    merge(whole, _intake(list(listed(inputs)), transcript, skipped, progress, {}), vouched, skipped.append)
-    return whole
+    merge(whole, intake := _intake(list(listed(inputs)), transcript, skipped, progress, {}), vouched, skipped.append)
+    return whole, intake.pages
 
 
 def lone_hand(sources: list[Path | Sample]) -> Path | None:
@@ -177,8 +188,9 @@ def _intake(
     return intake
 
 
-def _is_hopeless(entry: Entry) -> bool:
-    return entry.guessed and bool(entry.doubt)
+def _is_hopeless(entry: Entry, vouched: Accepted) -> bool:
+    """Whether it is no reason to make a file. A lone sample with a stated label is, as the user may yet accept it."""
+    return bool(vouched.applied(entry).doubt) and (entry.guessed or bool(entry.sample.document and entry.origin))
 
 
 def _is_free(path: Path, data: bytes) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
@@ -16,11 +17,18 @@ from zihand.engines.parts.exemplar import Exemplar
 from zihand.errors import InputError
 from zihand.files import PathName
 from zihand.formats.entries import Entry, Hand, in_use
+from zihand.formats.page_record import PageRecord
 from zihand.formats.samples import Skipped
 from zihand.ink.sample import Sample
 from zihand.messages import Message
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
+
+
+class LearntInputs(NamedTuple):
+    engine: PartsEngine
+    hand: Hand  # that the inputs come to
+    pages: Sequence[PageRecord]
 
 
 class Exemplars:
@@ -61,8 +69,8 @@ def learn_hand(
 ) -> PartsEngine:
     """Raises `InputError` unless a sample of a hanzi is in use."""
     engine, entries = PartsEngine(*look), hand.entries
-    found = exemplars.of(in_use(entries), skipped, progress)
-    if not any(exemplar.fit for exemplar in found.values()):
+    found = exemplars.of(in_use(entries) + [entry for entry in entries if entry.lends_parts], skipped, progress)
+    if not any(exemplar.fit and entry.is_sound for entry, exemplar in found.items()):
         aside = [
             Skipped(one.sample.source, Message("not-surely", char=one.char, doubt=one.doubt))
             for one in entries
@@ -70,7 +78,10 @@ def learn_hand(
         ]
         raise nothing_usable(Message("what-hanzi"), skipped + aside)
     for entry, exemplar in found.items():
-        engine.learn(exemplar, entry.precedence)
+        if entry.is_sound:
+            engine.learn(exemplar, entry.precedence)
+        elif exemplar.fit:
+            engine.learn_parts(exemplar.fit, entry.sound_strokes)
     for chosen in hand.chosen:
         engine.choose(chosen.char, chosen.strokes)
     return engine
@@ -83,13 +94,14 @@ def learn_inputs(
     look: Look,
     skipped: list[Skipped],
     progress: Progress | None,
-) -> tuple[PartsEngine, Hand]:
-    """As `learn_hand`, from whatever the user gives; and the hand that it comes to."""
+) -> LearntInputs:
+    """As `learn_hand`, from whatever the user gives."""
     with threadpool_limits(1):
-        hand, exemplars = gathered(sources, transcript, accept, skipped, progress), Exemplars(lone_hand(sources))
+        hand, pages = gathered(sources, transcript, accept, skipped, progress)
+        exemplars = Exemplars(lone_hand(sources))
         engine = learn_hand(hand, exemplars, look, skipped, progress)
     exemplars.save()
-    return engine, hand
+    return LearntInputs(engine, hand, pages)
 
 
 def _key(entry: Entry) -> str:

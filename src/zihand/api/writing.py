@@ -174,7 +174,7 @@ def _glyph_source(
         return parsed(font, lambda data: fonts.Font(data, str(font))), ()
     from zihand.api.learning import learn_inputs  # slow to load
 
-    engine, hand = learn_inputs(sources, None, "", look, skipped, progress)
+    engine, hand, _ = learn_inputs(sources, None, "", look, skipped, progress)
     return engine, doubtful_of(hand.entries)
 
 

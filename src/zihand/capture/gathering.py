@@ -1,8 +1,9 @@
 """From whatever the user gives to checked entries of a hand."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -22,33 +23,35 @@ from zihand.formats.entries import CROSSED_OUT, Basis, Entry, Hand
 from zihand.formats.folders import File, parsed
 from zihand.formats.hand import MOST_SAMPLES
 from zihand.formats.labels import parse_label
+from zihand.formats.page_record import PageRecord
 from zihand.formats.samples import Found, Report, Skipped, find, reporting
 from zihand.formats.text import decode
 from zihand.ink.sample import Features, Frame, Sample
 from zihand.messages import Message
-from zihand.parallel import batched
+from zihand.parallel import batched, parallel_map
 from zihand.progress import Progress, tracked
 from zihand.recognition.evidence import Evidence
 
 MOST_UNPACKED = 2 * 2**30  # bytes in one archive: several hundred photos
 BATCH = 256  # loose samples that are checked together
 
-Read = Hand | Entry | Sample  # a lone sample is not yet checked
+Read = Hand | Entry | Sample | PageRecord | Skipped  # a lone sample is not yet checked
+Job = tuple[PurePath, Callable[[], list[Read]]]  # a file, and the work that is left once some of it has been read
 
 
 def gather(inputs: Iterable[Path | Sample], transcript: str, report: Report, progress: Progress | None) -> Intake:
     """Every sample in the inputs, in use or set aside. What cannot be read is reported, and the rest go on."""
-    hands, found = _found(inputs, transcript, report, progress)
+    hands, found, pages = _found(inputs, transcript, report, progress)
     loose = [one for _, one in found if isinstance(one, Sample)]
     checking = (pair for batch in batched(loose, BATCH) for pair in _checked(batch, report).items())
     checked = dict(tracked(checking, Message("stage-checking"), len(loose), progress))
     entries = [(path, checked.get(one) if isinstance(one, Sample) else one) for path, one in found]
-    return Intake(hands, with_takes([(path, entry) for path, entry in entries if entry]))
+    return Intake(hands, with_takes([(path, entry) for path, entry in entries if entry]), pages)
 
 
 def gather_ink(inputs: Iterable[Path | Sample], report: Report, progress: Progress | None) -> list[Sample]:
     """The samples for an engine that needs no labels: all but letters, marks, and what was crossed out or removed."""
-    hands, found = _found(inputs, "", report, progress)
+    hands, found, _ = _found(inputs, "", report, progress)
     inkless = [one for _, one in found if isinstance(one, Sample) and isinstance(one.ink, Features)]
     fresh = [
         Entry(one, basis=Basis.STATED if one.label else Basis.GUESSED) if isinstance(one, Sample) else one
@@ -73,50 +76,65 @@ def read_transcript(file: File) -> str:
 
 def _found(
     inputs: Iterable[Path | Sample], transcript: str, report: Report, progress: Progress | None
-) -> tuple[dict[str, Hand], list[tuple[PurePath | None, Entry | Sample]]]:
-    """The `.hand` files by name; and all else, each with its file."""
+) -> tuple[dict[str, Hand], list[tuple[PurePath | None, Entry | Sample]], list[PageRecord]]:
+    """The `.hand` files by name; all other samples, each with its file; and what became of the free pages."""
     given = list(inputs)
     rest: list[tuple[PurePath | None, Entry | Sample]] = [(None, one) for one in given if isinstance(one, Sample)]
-    hands, held = dict[str, Hand](), 0
-    files = find([one for one in given if isinstance(one, Path)], report, report, MOST_UNPACKED)
-    for found in tracked(files, Message("stage-reading-files"), None, progress):
-        with reporting(found.file.path, report):
-            for read in _read(found, transcript, report):
-                if isinstance(read, Hand):
-                    hands[str(found.file.path)], held = read, held + len(read.inks)
-                else:
-                    rest.append((found.file.path, read))
-                if held + len(rest) > MOST_SAMPLES:
-                    break
+    hands, pages, held = dict[str, Hand](), list[PageRecord](), 0
+    jobs = _jobs([one for one in given if isinstance(one, Path)], transcript)
+    done = parallel_map(lambda job: (job[0], job[1]()), jobs, 1)
+    for path, reads in tracked(done, Message("stage-reading-files"), None, progress):
+        for read in reads:
+            if isinstance(read, Skipped):
+                report(read)
+            elif isinstance(read, PageRecord):
+                pages.append(read)
+            elif isinstance(read, Hand):
+                hands[str(path)], held = read, held + len(read.inks)
+            else:
+                rest.append((path, read))
         _check_count(held + len(rest))
     _check_count(held + len(rest))
-    return hands, rest
+    return hands, rest, pages
 
 
-def _read(found: Found, transcript: str, report: Report) -> Iterator[Read]:
-    file = found.file
-    if file.suffix == hand.SUFFIX:
-        yield hand.decode(file.read())
-    elif file.suffix not in images.FORMATS:
-        yield from found.samples()
-    elif not images.is_report(data := file.read()):
-        if (beside := file.beside(f"{file.stem}.txt", f"{file.stem}.TXT", f"{file.path.name}.txt")) and beside.read():
-            transcript = read_transcript(beside)
-        for number, picture in enumerate(images.read_pages(data), 1):
-            source = f"{file.path}, page {number}" if number > 1 else str(file.path)
-            with reporting(Path(source), report):
-                yield from _in_picture(picture, source, found, transcript, report)
+def _jobs(paths: list[Path], transcript: str) -> Iterator[Job]:
+    """Files are opened here, in turn. Reports go along with the jobs, so that they stay in the order of the files."""
+    reads = list[Read]()
+    for found in find(paths, reads.append, reads.append, MOST_UNPACKED):
+        file = found.file
+        with reporting(file.path, reads.append):
+            if file.suffix == hand.SUFFIX:
+                reads.append(hand.decode(file.read()))
+            elif file.suffix not in images.FORMATS:
+                for sample in islice(found.samples(), MOST_SAMPLES + 1):
+                    reads.append(sample)  # one by one, so that those before any damage are kept
+            elif not images.is_report(data := file.read()):
+                beside = file.beside(f"{file.stem}.txt", f"{file.stem}.TXT", f"{file.path.name}.txt")
+                text = read_transcript(beside) if beside and beside.read() else transcript
+                for number, picture in enumerate(images.read_pages(data), 1):
+                    source = f"{file.path}, page {number}" if number > 1 else str(file.path)
+                    yield file.path, partial(_in_picture, picture, source, found, text, _drained(reads))
+        if reads:
+            yield file.path, _drained(reads).copy
+    if reads:
+        yield PurePath(), reads.copy
 
 
-def _in_picture(picture: Image.Image, source: str, found: Found, transcript: str, report: Report) -> Iterator[Read]:
-    """The one sample that it is; or the entries that are cut from it, which remember it as their origin."""
+def _drained(reads: list[Read]) -> list[Read]:
+    taken, reads[:] = reads[:], []
+    return taken
+
+
+def _in_picture(picture: Image.Image, source: str, found: Found, transcript: str, reads: list[Read]) -> list[Read]:
+    """`reads`, with the one sample that it is; or the entries that are cut from it, which remember it as their origin."""
     origin = cache(lambda: Entry(Sample.from_image(None, images.as_character(picture))).digest)
-    for read in read_picture(picture, source, found.label, transcript, report):
-        if isinstance(read, Sample):
-            yield replace(read, writer=found.writer)
-        else:
-            for entry in [read] if isinstance(read, Entry) else _checked(read, report).values():
-                yield replace(entry, origin=origin())
+    with reporting(Path(source), reads.append):
+        for read in read_picture(picture, source, found.label, transcript, reads.append):
+            if isinstance(read, Sample):
+                read = replace(read, writer=found.writer)
+            reads.append(replace(read, origin=origin()) if isinstance(read, Entry) else read)
+    return reads
 
 
 def _checked(samples: list[Sample], report: Report) -> dict[Sample, Entry]:

@@ -11,6 +11,7 @@ from zihand.capture.same_ink import fingerprints, marks_of, same_ink, unexported
 from zihand.errors import InputError
 from zihand.formats.entries import CELL, CROSSED_OUT, Basis, Entry, Hand, in_use
 from zihand.formats.labels import label_from_name, parse_label
+from zihand.formats.page_record import PageRecord
 from zihand.formats.samples import Advice, Report
 from zihand.messages import Message
 
@@ -22,6 +23,7 @@ class Intake(NamedTuple):
 
     hands: dict[str, Hand]
     entries: list[Entry]
+    pages: Sequence[PageRecord] = ()  # what became of each free page among them
 
 
 class Accepted(NamedTuple):
@@ -125,7 +127,7 @@ def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is
                     # The same page in a new photo, which was likely taken to be sharper.
                     hand.inks.pop(old.digest, None)
                     earlier[entry.digest] = old.digest
-                    hand.put(replace(old, sample=replace(entry.sample, label=old.char), origin=entry.origin, png=None))
+                    hand.put(_renewed(old, entry))
                 continue
             for old in olds:
                 hand.inks.pop(old.digest, None)
@@ -146,6 +148,13 @@ def _take_in(hand: Hand, entries: list[Entry], report: Report, restore: bool, is
         for copy, entry in enumerate(one for one in group if one.digest in hand.inks):
             hand.put(replace(entry, take=last[char], copy=copy))
     return earlier
+
+
+def _renewed(old: Entry, new: Entry) -> Entry:
+    """What was said of some ink, with a new picture of it."""
+    strokes = new.sound_strokes if new.char == old.char else ()
+    sample = replace(new.sample, label=old.char)
+    return replace(old, sample=sample, origin=new.origin, spacing=new.spacing, sound_strokes=strokes, png=None)
 
 
 def _displaces(new: Entry, old: Entry, is_fresh: bool) -> bool:

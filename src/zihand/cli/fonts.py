@@ -75,6 +75,7 @@ def _summarise(report: zihand.FontReport, included: str) -> None:
     """What was skipped, what was made, how to install it and how to improve it."""
     show.skipped(report.skipped, report.advice)
     show.doubtful(report.doubtful, report.picture)
+    show.pages(report.pages)
     if report.left_out:
         # Those that the user named come first, as the rest may be a long list.
         chars = "".join(sorted(report.left_out, key=lambda char: char not in included))

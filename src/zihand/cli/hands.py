@@ -70,6 +70,7 @@ def collect(
         )
     show.skipped(report.skipped, report.advice)
     show.doubtful(report.doubtful, report.picture)
+    show.pages(report.pages)
     samples, chars = len(report.characters), len({*report.characters})
     counts = {
         "samples": Message("count-samples", count=samples),

@@ -27,7 +27,7 @@ def recognize(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each sample.")] = False,
 ) -> None:
-    """Read handwritten characters."""
+    """Read handwritten characters, lines and pages."""
     problems: list[zihand.Skipped] = []
     ranks: list[int] = []
     read = 0
@@ -37,21 +37,24 @@ def recognize(
         show.warn(Message("error", cause=problem.message))
 
     with show.errors_in_one_line():
-        samples = zihand.read_samples(files, lambda skipped: show.skipped([skipped]), damaged=report)
-        for sample, candidates, scores, problem in zihand.Recognizer(model, charset=charset).recognize_all(
-            samples, top
-        ):
+        results = zihand.recognize(
+            files, model=model, charset=charset, top=top, report=lambda one: show.skipped([one]), damaged=report
+        )
+        for result in results:
+            sample, candidates, scores, problem = result
+            is_text = len(result.text) > 1 and len(candidates) == 1
             read += 1
             if problem:
                 report(zihand.Skipped(sample.source, problem))
-            if sample.label:
+            if sample.label and not is_text:
                 ranks.append(candidates.index(sample.label) if sample.label in candidates else top)
             if as_json:  # even with no candidates, so that lines and samples stay in step
                 scores = tuple(round(score, 6) for score in scores)
                 line = {"label": sample.label, "candidates": candidates, "scores": scores, "source": sample.source}
-                print(json.dumps(line, ensure_ascii=False))
+                print(json.dumps(line | {"text": result.text}, ensure_ascii=False))
             elif candidates:
-                print(show.one_line(sample.source), show.one_line(" ".join(candidates)), sep="\t")
+                for words in result.text.split("\n") if is_text else [" ".join(candidates)]:
+                    print(show.one_line(sample.source), show.one_line(words), sep="\t")
         if not read and not problems:
             raise zihand.InputError(Message("no-samples"))
     if len(ranks) > 1 and not as_json:

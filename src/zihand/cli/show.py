@@ -17,6 +17,7 @@ from zihand.progress import Progress
 
 if TYPE_CHECKING:
     from zihand.api.hands import Doubtful
+    from zihand.api.page_tallies import PageTally
     from zihand.formats.samples import Skipped
 
 MOST_LISTED = 200  # skipped inputs; a database can have thousands
@@ -87,6 +88,11 @@ def doubtful(samples: Sequence[Doubtful], picture: Path | None) -> None:
         warn(Message("set-aside-summary", samples=Message("count-samples", count=len(samples)), picture=picture))
     if any(one.cause == CROSSED_OUT for one in samples):
         warn(Message("accept-cross-out"))
+
+
+def pages(tallies: Sequence[PageTally]) -> None:
+    for tally in tallies:
+        say(tally.message)
 
 
 def say(message: Message) -> None:

@@ -12,6 +12,7 @@ from typing import Literal
 
 import numpy as np
 
+from zihand.formats.spacing import Spacing
 from zihand.formats.text import naturally
 from zihand.ink.sample import Features, Frame, Sample
 from zihand.ink.traces import Trace
@@ -19,6 +20,7 @@ from zihand.messages import Message
 from zihand.numeric import Floats
 
 CROSSED_OUT = Message("crossed-out")
+PARTLY_UNCLEAR = Message("partly-unclear")
 CELL = re.compile(r", row \d+, cell \d+$")  # how the source of a sheet's sample ends
 PLACE = re.compile(r", (?:character|sample|line|byte) \d+$")  # and that of one among many in a file
 
@@ -42,7 +44,8 @@ class Entry:
     doubt: why it is set aside, or None.
     take: 0, unless it was written on purpose. Then it is greater than that of its character's earlier samples.
     copy: its order among the samples of one take.
-    origin: the `digest` of the whole picture that it was cut from, if it was.
+    origin: the `digest` of the whole picture that it was cut from, if it was. spacing: that of its page.
+    sound_strokes: of a cut whose edges are unclear, the reference strokes of those parts that are not.
     """
 
     sample: Sample
@@ -51,6 +54,8 @@ class Entry:
     take: int = 0
     copy: int = 0
     origin: str = ""
+    spacing: Spacing | None = None
+    sound_strokes: tuple[int, ...] = ()
     png: bytes | None = None  # its image as it was read, which saves packing it again
 
     @property
@@ -70,6 +75,11 @@ class Entry:
     def is_sound(self) -> bool:
         """Whether it is believed to be its character."""
         return not self.doubt
+
+    @property
+    def lends_parts(self) -> bool:
+        """Whether it is set aside, but its `sound_strokes` serve to compose with."""
+        return self.doubt == PARTLY_UNCLEAR and bool(self.sound_strokes)
 
     @property
     def precedence(self) -> tuple[int, int, bool]:
@@ -150,6 +160,11 @@ class Hand:
         last = _last_takes(entry for entry in self.inks.values() if entry.is_sound)
         return [one for char, one in sorted(self.choices.items()) if one.take > last[char]]
 
+    @property
+    def spacings(self) -> dict[str, Spacing]:
+        """Of the pages of running text that it has samples from, by their origins."""
+        return spacings_of(self.inks.values())
+
     def states(self) -> dict[Entry, State]:
         """What becomes of each entry and chosen glyph, in `order`."""
         used = set(in_use(entries := self.entries))
@@ -183,6 +198,11 @@ def in_use(entries: Sequence[Entry]) -> list[Entry]:
     sound = [entry for entry in entries if entry.is_sound]
     last = _last_takes(sound)
     return [entry for entry in sound if entry.take == last[entry.char]]
+
+
+def spacings_of(entries: Iterable[Entry]) -> dict[str, Spacing]:
+    """By origin. Of two readings of one page, the one that measured more stands."""
+    return dict(sorted((entry.origin, entry.spacing) for entry in entries if entry.spacing))
 
 
 def _in_cell(trace: Trace, frame: Frame) -> Trace:

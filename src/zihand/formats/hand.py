@@ -16,12 +16,13 @@ from PIL import Image
 
 from zihand.errors import InputError
 from zihand.files import locked, write_atomically
-from zihand.formats.entries import Basis, Chosen, Hand, order
+from zihand.formats.entries import Basis, Chosen, Hand, order, spacings_of
 from zihand.formats.entries import Entry as Entry
 from zihand.formats.folders import MOST_BYTES, File, parsed
 from zihand.formats.hand_upgrade import doubt_of_sentence, upgraded
 from zihand.formats.images import CHARACTER_SIDE, png
 from zihand.formats.labels import parse_label
+from zihand.formats.spacing import Spacing
 from zihand.ink.sample import MOST_POINTS, Frame, Sample
 from zihand.messages import Message, catalogue
 from zihand.numeric import Bitmap
@@ -44,6 +45,8 @@ def encode(entries: Sequence[Entry], removed: Iterable[str] = (), chosen: Iterab
         record: dict[str, Any] = {"label": sample.label, "basis": entry.basis.name.lower(), "doubt": doubt}
         record |= {"source": sample.source, "origin": entry.origin, "take": entry.take, "copy": entry.copy}
         record["frame"] = [float(number) for number in sample.frame]
+        if entry.lends_parts:
+            record["sound_strokes"] = entry.sound_strokes
         if isinstance(ink, np.ndarray):
             record["image"], pixels = f"ink/{entry.digest}.png", pixels + ink.size
             images[record["image"]] = entry.png or png(Image.fromarray(ink))
@@ -54,6 +57,7 @@ def encode(entries: Sequence[Entry], removed: Iterable[str] = (), chosen: Iterab
     file = BytesIO()
     glyphs = [{"label": one.char, "take": one.take, "strokes": [row.tolist() for row in one.strokes]} for one in chosen]
     fields = {"zihand_hand": VERSION, "samples": records, "removed": sorted(removed), "chosen": glyphs}
+    fields["spacing"] = {origin: spacing.as_json() for origin, spacing in spacings_of(entries).items()}
     index = json.dumps(fields).encode()
     with ZipFile(file, "w") as archive:
         archive.writestr(ZipInfo(INDEX), index, ZIP_DEFLATED)  # a bare ZipInfo carries no date
@@ -83,7 +87,9 @@ def decode(data: bytes) -> Hand:
                 raise InputError(Message("hand-too-much-ink", most=MOST_INK))
         if version == 1:
             return upgraded(entries, choices.values())
-        return Hand({entry.digest: entry for entry in entries}, set(map(str, index["removed"])), choices)
+        spacings = {origin: Spacing.from_json(fields) for origin, fields in dict(index.get("spacing", {})).items()}
+        inks = {entry.digest: replace(entry, spacing=spacings.get(entry.origin)) for entry in entries}
+        return Hand(inks, set(map(str, index["removed"])), choices)
     except (
         BadZipFile,
         zlib.error,
@@ -116,6 +122,7 @@ def _entry(record: dict[str, Any], archive: ZipFile, version: int) -> Entry:
     take, copy = int(record["take"]), int(record["copy"])
     if take < 0:
         raise ValueError
+    entry = replace(entry, sound_strokes=tuple(map(int, record.get("sound_strokes", ()))))
     return replace(entry, basis=Basis[str(record["basis"]).upper()], take=take, copy=copy, origin=str(record["origin"]))
 
 

@@ -35,6 +35,7 @@ MOST_PIXELS = 210_000_000  # the largest phone cameras have 200 million, and A4 
 MOST_PIXELS_OF = dict.fromkeys(("WEBP", "AVIF", "JPEG2000"), 70_000_000)  # their decoders hold several copies
 MOST_PAGES = 200
 CHARACTER_SIDE, PAGE_SIDE = 512, 4200  # more pixels than these add nothing
+ONE_CHARACTER = 700  # pixels on the longer side up to which a picture that is named for a character is just that
 PDF_SIDE = 3500  # 300 dpi on A4
 STRIP = 256  # rows converted at once, so that a huge image is never in memory twice
 OWN_FONT = re.compile(r"(\w{6}\+)?t[0-9a-f]{20}\b")  # of the unseen text under what `zihand write` writes

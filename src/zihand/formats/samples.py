@@ -6,6 +6,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from PIL import Image
+
 from zihand.errors import InputError
 from zihand.formats import (
     casia,
@@ -89,9 +91,14 @@ class Found(NamedTuple):
                 yield from samples
             elif not self.file.read().strip():
                 raise InputError(Message("empty"))
-        elif not images.is_report(data := self.file.read()):
+        else:
+            yield from (sample for sample, _ in self.pictures())
+
+    def pictures(self) -> Iterator[tuple[Sample, Image.Image]]:
+        """Each page of an image: as one character, and whole."""
+        if not images.is_report(data := self.file.read()):
             for page in images.read_pages(data):
-                yield Sample.from_image(self.label, images.as_character(page), str(self.file.path), self.writer)
+                yield Sample.from_image(self.label, images.as_character(page), str(self.file.path), self.writer), page
 
 
 def read_samples(inputs: Iterable[Path], report: Report, damaged: Report | None = None) -> Iterator[Sample]:

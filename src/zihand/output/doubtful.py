@@ -3,16 +3,15 @@
 import textwrap
 from collections.abc import Sequence
 
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from zihand.characters.shapes import plain_strokes
 from zihand.formats.entries import Entry
 from zihand.formats.images import png
 from zihand.ink.picture import picture_of
 from zihand.messages import Message, users_language
+from zihand.output.captions import TEXT, draw_plain, draw_text
 
-TILE, PLAIN, TEXT, COLUMNS, MARGIN = 130, 56, 18, 4, 24
+TILE, PLAIN, COLUMNS, MARGIN = 130, 56, 4, 24
 WIDTH = TILE + 220
 NOTE = {"en": 20, "zh": 8}  # characters in a line of a note
 MOST_SHOWN = 400
@@ -30,30 +29,14 @@ def samples_picture(title: Message, entries: Sequence[Entry], notes: Sequence[Me
     rows, pitch = -(-len(shown) // COLUMNS), TILE + MARGIN
     page = Image.new("L", (MARGIN + COLUMNS * WIDTH, 2 * MARGIN + 2 * TEXT + rows * pitch), 255)
     pen, first = ImageDraw.Draw(page), Message("picture-first", count=MOST_SHOWN)
-    _write(pen, " ".join(one.worded() for one in (title, first)[: 1 + (len(entries) > MOST_SHOWN)]), MARGIN, MARGIN)
+    draw_text(pen, " ".join(one.worded() for one in (title, first)[: 1 + (len(entries) > MOST_SHOWN)]), MARGIN, MARGIN)
     for number, entry in enumerate(shown):
         x, y = MARGIN + number % COLUMNS * WIDTH, 2 * MARGIN + 2 * TEXT + number // COLUMNS * pitch
         page.paste(Image.fromarray(picture_of(entry.sample)).resize((TILE, TILE), Image.Resampling.LANCZOS), (x, y))
         pen.rectangle((x, y, x + TILE, y + TILE), outline=180)
-        _plain(pen, entry.char, x + TILE + 10, y, PLAIN)
-        _write(pen, f"{number + 1}. U+{ord(entry.char):04X}", x + TILE + PLAIN + 20, y + 4)
-        _write(pen, f"id {entry.id}", x + TILE + PLAIN + 20, y + TEXT + 10)
+        draw_plain(pen, entry.char, x + TILE + 10, y, PLAIN)
+        draw_text(pen, f"{number + 1}. U+{ord(entry.char):04X}", x + TILE + PLAIN + 20, y + 4)
+        draw_text(pen, f"id {entry.id}", x + TILE + PLAIN + 20, y + TEXT + 10)
         for row, line in enumerate(textwrap.wrap(notes[number].worded(), NOTE[users_language()])):
-            _write(pen, line, x + TILE + 10, y + PLAIN + 8 + row * (TEXT + 6))
+            draw_text(pen, line, x + TILE + 10, y + PLAIN + 8 + row * (TEXT + 6))
     return png(page, report=True)
-
-
-def _write(pen: ImageDraw.ImageDraw, text: str, x: float, y: float) -> None:
-    """Pillow's own font has no hanzi, so those are drawn from their strokes."""
-    font = ImageFont.load_default(TEXT)
-    for char in text:
-        if char.isascii():
-            pen.text((x, y), char, 60, font)
-        else:
-            _plain(pen, char, x, y - 2, TEXT + 6)
-        x += font.getlength(char) if char.isascii() else TEXT + 6
-
-
-def _plain(pen: ImageDraw.ImageDraw, char: str, x: float, y: float, side: int) -> None:
-    for stroke in plain_strokes(char):
-        pen.line(np.ravel(stroke * side + (x, y)).tolist(), 0, round(side / 20), "curve")

@@ -3,6 +3,7 @@
 import string
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,11 @@ class Recognition(NamedTuple):
     scores: tuple[float, ...]
     problem: Message | None = None
 
+    @property
+    def text(self) -> str:
+        """The best reading, or nothing."""
+        return self.candidates[0] if self.candidates else ""
+
 
 class Recognizer:
     """Reads handwritten characters. Safe to share between threads.
@@ -61,9 +67,14 @@ class Recognizer:
         self._choice = cache(lambda model: model.mqdf.among(self._allowed))
         self._priors = np.zeros(len(self.labels)) if self._own else FREQUENCY * log_frequencies()
 
+    @cached_property
+    def characters(self) -> frozenset[str]:
+        """Those that may be answers."""
+        return frozenset(compress(self.labels, self._allowed))
+
     def recognize(self, ink: Sample | Iterable[ArrayLike], top: int = 10) -> Recognition:
         """Read a sample, or strokes of (x, y) points with y down. Raises `InputError` if it cannot be read."""
-        (result,) = self._read([ink if isinstance(ink, Sample) else Sample.from_strokes(None, ink)], top)
+        (result,) = self.recognize_batch([ink if isinstance(ink, Sample) else Sample.from_strokes(None, ink)], top)
         if result.problem:
             source = result.sample.source or Message("the-sample")
             raise InputError(Message("about", source=source, cause=result.problem))
@@ -72,10 +83,11 @@ class Recognizer:
     def recognize_all(self, samples: Iterable[Sample], top: int = 10) -> Iterator[Recognition]:
         """Read samples in order, on every core. One that cannot be read has a `problem`, and the rest go on."""
         size = 8 if self._with_ocr else BATCH
-        for results in parallel_map(lambda batch: self._read(batch, top), batched(samples, size), 1):
+        for results in parallel_map(lambda batch: self.recognize_batch(batch, top), batched(samples, size), 1):
             yield from results
 
-    def _read(self, samples: Sequence[Sample], top: int) -> list[Recognition]:
+    def recognize_batch(self, samples: Sequence[Sample], top: int = 10) -> list[Recognition]:
+        """As `recognize_all`, on the caller's thread."""
         if top < 1:
             raise InputError(Message("wrong-top", top=top))
         results: dict[Sample, Recognition] = {}

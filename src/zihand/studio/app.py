@@ -197,6 +197,7 @@ def _glyphs(editor: HandEditor) -> APIRouter:
 
 def _work(editor: HandEditor, jobs: Jobs, scratch: Path) -> APIRouter:
     router, made = APIRouter(), dict[str, tuple[Path, str]]()  # the latest file of each kind, and its name
+    pictures: list[Path | None] = []  # of the pages that have been read
 
     def folder() -> Path:
         jobs.check_room()
@@ -239,6 +240,11 @@ def _work(editor: HandEditor, jobs: Jobs, scratch: Path) -> APIRouter:
             text = text.replace(f"{path.parent}{os.sep}", "").replace(str(path.parent), name)
             return text.replace(str(editor.path), editor.path.name).replace(f"{place}{os.sep}", "")
 
+        def told(page: zihand.PageTally) -> Json:
+            pictures.append(page.picture)
+            words = page._replace(picture=None).message.with_texts(plain)
+            return {"words": words, "picture": f"api/pages/{len(pictures) - 1}.png"}
+
         def work(progress: Progress) -> Json:
             aside = sum(bool(one.doubt) for one in editor.current()[1].entries)
             try:
@@ -248,15 +254,21 @@ def _work(editor: HandEditor, jobs: Jobs, scratch: Path) -> APIRouter:
                     transcript=text,
                     one_writer=one_writer,
                     restore=restore,
-                    picture=False,
+                    picture=scratch / "pages" / place.name,
                     progress=progress,
                 )
             except InputError as problem:
                 raise InputError(problem.message.with_texts(plain)) from problem
             notes = [note.with_texts(plain) for note in (*(one.message for one in report.skipped[:20]), *report.advice)]
-            return {"added": len(report.added), "aside": max(len(report.doubtful) - aside, 0), "notes": notes}
+            aside = max(len(report.doubtful) - aside, 0)
+            return {"added": len(report.added), "aside": aside, "notes": notes, "pages": list(map(told, report.pages))}
 
         return worded(asdict(jobs.start("photo", name, work, partial(shutil.rmtree, place, ignore_errors=True))))
+
+    @router.get("/pages/{number}.png")
+    def page_picture(number: int) -> Response:
+        picture = pictures[number] if 0 <= number < len(pictures) else None
+        return FileResponse(picture) if picture else error(404, Message("not-made-yet"))
 
     @router.post("/font")
     def font(options: FontOptions) -> Json:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from zihand.api.hands import Doubtful
+from zihand.api.page_tallies import PageTally
 from zihand.engines import Look
 from zihand.formats.samples import Skipped
 from zihand.ink.glyph import GlyphSource
@@ -33,6 +34,7 @@ class Findings:
     doubtful: tuple[Doubtful, ...] = ()
     picture: Path | None = None
     run: Path | None = None
+    pages: tuple[PageTally, ...] = ()
 
 
 class Engine(Protocol):

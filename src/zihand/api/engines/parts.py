@@ -7,6 +7,7 @@ from pathlib import Path
 from zihand.api.engines import Findings, Learnt
 from zihand.api.hands import doubtful_path, shown_doubtful
 from zihand.api.learning import learn_inputs
+from zihand.api.page_tallies import shown_pages
 from zihand.capture.merging import Accept
 from zihand.characters.choice import choose
 from zihand.engines import Look
@@ -32,15 +33,19 @@ class PartsFont:
 
     @contextmanager
     def learn(self, look: Look, skipped: list[Skipped], progress: Progress | None) -> Iterator[Learnt]:
-        self._engine, self._hand = learn_inputs(self._sources, self._transcript, self._accept, look, skipped, progress)
+        learnt = learn_inputs(self._sources, self._transcript, self._accept, look, skipped, progress)
+        self._engine, self._hand, self._pages = learnt
         yield Learnt(self._engine, self._engine.written, "".join(one.char for one in self._hand.chosen))
 
     def findings(self, family: str, traditional: bool) -> Findings:
         proofs, page = self._engine.proofs, proof_path(self._font)
         doubtful, files = shown_doubtful(self._hand.entries, self._font)
         suggestions = choose(SUGGESTIONS, self._engine.written, traditional)
+        pages = shown_pages(self._pages, self._font)
         return Findings(
-            files | {page: proof_page(self._font.name, family, proofs, suggestions)},
+            files | pages.files | {page: proof_page(self._font.name, family, proofs, suggestions)},
+            stale=pages.stale,
+            pages=pages.tallies,
             proof=page,
             plain="".join(sorted(char for char, proof in proofs.items() if proof.method == Method.PLAIN)),
             suggestions=suggestions,

@@ -53,7 +53,7 @@ class Claim:
         self._graph, self._is_column, self._matches = graph, is_column, dict[bytes, Match]()
         self._level, self.upright = _turn(self.angle), _turn(self.angle - is_column * math.pi / 2)
         strokes = plain_strokes(self.char) if self.char else ()
-        self._strokes, self._length = len(strokes) or 3, sum(map(length, strokes)) or 2.5
+        self._strokes, self.length = len(strokes) or 3, sum(map(length, strokes)) or 2.5
         self._extents = box(np.concatenate(strokes or [np.eye(2)]))[1][:: -1 if is_column else 1]
 
     def placing(self, nodes: Ints) -> list[float]:
@@ -64,7 +64,7 @@ class Claim:
         (x, y), (width, height) = box((self._graph.points[nodes] - self.centre) @ self._level / self.size)
         ink = self._graph.lengths[nodes].sum() / self.size
         if self.is_mark:
-            excess, is_low = math.log((ink + 0.15) / (self._length + 0.15)), self.char in LOW_MARKS
+            excess, is_low = math.log((ink + 0.15) / (self.length + 0.15)), self.char in LOW_MARKS
             off = max((y if self._is_column else -y) + 0.05, 0) * is_low + max(abs(y) - 0.55, 0)
             pieces = max(len(set(self._graph.blots[nodes].tolist())) - self._strokes, 0)
             lengths = _softly(max(excess, 0) / 0.4), _softly(min(excess, 0) / 0.4) * (not is_low)
@@ -74,7 +74,7 @@ class Claim:
         if self.model is None:
             return [*place, ink, 0, 0, 0]
         narrow = self.pitch / self.size
-        excess = math.log((ink + 0.2) / (self._length * (0.55 + 0.5 * narrow) + 0.2))
+        excess = math.log((ink + 0.2) / (self.length * (0.55 + 0.5 * narrow) + 0.2))
         aspect = math.log((width / narrow + 0.2) / (height + 0.2) * (self._extents[1] + 0.2) / (self._extents[0] + 0.2))
         return [*place, 0, _softly(max(excess, 0) / 0.2), _softly(min(excess, 0) / 0.2), _softly(aspect / 0.2)]
 

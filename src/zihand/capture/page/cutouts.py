@@ -12,7 +12,9 @@ from zihand.capture.page.parting import Cut
 from zihand.ink.sample import CELL, Frame, Sample
 from zihand.numeric import Bitmap, Floats, Ints, Mask
 
-LEVEL = np.radians(2)  # a line that slopes less is left so, since turning blurs
+LEVEL = np.radians(
+    2
+)  # slopes are undone in steps of this, since turning blurs; and so that any reading gives the same greys
 
 
 class Cutout(NamedTuple):
@@ -32,8 +34,10 @@ def cutout_of(page: Page, graph: InkGraph, cut: Cut, risk: float, is_column: boo
         return None
     points, room = graph.points[cut.nodes], 2 * graph.radii[cut.nodes].max() + 4
     low, high = np.maximum(points.min(0) - room, 0).astype(int), (points.max(0) + room).astype(int)
-    corner, (right, bottom) = low * page.zoom, high * page.zoom
-    fine = page.fine[corner[1] : bottom, corner[0] : right]
+    corner, (right, bottom) = np.rint(np.array([low, high]) * page.zoom).astype(int)
+    fine = np.ascontiguousarray(page.fine[corner[1] : bottom, corner[0] : right])
+    if not fine.size:
+        return None
     mask = graph.mask(cut.nodes, fine, corner, page.zoom)
     if not mask.any():
         return None
@@ -51,7 +55,7 @@ def sample_of(image: Bitmap, usual: float) -> Sample:
 
 
 def _levelled(image: Bitmap, angle: float) -> Bitmap:
-    if abs(angle) < LEVEL:
+    if not (angle := LEVEL * int(angle / LEVEL)):
         return image
     image = np.pad(image, round(max(image.shape) * abs(angle)), constant_values=255)
     turn: Floats = cv2.getRotationMatrix2D((image.shape[1] / 2, image.shape[0] / 2), np.degrees(angle), 1)

@@ -32,9 +32,14 @@ class InkGraph:
     links: pairs of nodes. costs: of cutting each link.
     """
 
-    def __init__(self, fine: Floats, zoom: int) -> None:
+    def __init__(self, fine: Floats, zoom: float) -> None:
         scale = ZOOM / zoom
-        darkness = np.pad(cv2.resize(fine, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), 1)
+        darkness = np.pad(
+            cv2.resize(
+                fine, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR
+            ),
+            1,
+        )
         ink = blots_of(darkness) > 0
         ink[1, 1] |= not ink.any()  # thinning needs something to thin
         skeleton = thin(Field(ink - np.float32(0.5), np.full(2, -0.5 / ZOOM), 1 / ZOOM))
@@ -64,28 +69,34 @@ class InkGraph:
         inside = np.isin(links, nodes)
         return np.where(inside[:, :1], links, links[:, ::-1])[inside.sum(1) == 1]
 
-    def mask(self, nodes: Ints, fine: Floats, corner: Ints, zoom: int) -> Mask:
+    def mask(self, nodes: Ints, fine: Floats, corner: Ints, zoom: float) -> Mask:
         """The pixels of some nodes, in a window of the page's fine ink that starts at `corner`.
 
         A stroke that ran into another's keeps their crossing, and so has neither a gap nor a notch.
         """
-        blots = blots_of(fine)
-        y, x = np.nonzero(blots)
-        own = np.zeros(fine.shape, np.uint8)
-        distances, nearest = self._tree.query((np.column_stack([x, y]) + corner + 0.5) / zoom)
-        own[y, x] = np.isin(nearest, nodes) & (distances < 2 * self.radii[nearest] + 2)
+        blots, size = blots_of(fine), np.array(fine.shape[::-1])
+        near = np.array(self.tree.query_ball_point((corner + size / 2) / zoom, size.max() / zoom / 2, np.inf), int)
+        places = (self.points[near] * zoom - corner).astype(int)
+        inside = ((places >= 0) & (places < size)).all(1)
+        numbers = np.full(fine.shape, -1)
+        numbers[places[inside, 1], places[inside, 0]] = near[inside]
+        bare = (numbers < 0).view(np.uint8)
+        distances, labels = cv2.distanceTransformWithLabels(bare, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
+        nearest = np.append(-1, numbers[numbers >= 0])  # the labels count the nodes' pixels from 1, row by row
+        reach = np.where(np.isin(nearest, nodes), (2 * self.radii[nearest] + 2) * zoom, -1)
+        own = (distances < reach[labels]).view(np.uint8)
         pen = float(np.median(self.radii[nodes])) * zoom
         for inner, outer in self.severed(nodes).tolist():
             if self.degrees[outer] > 2:
                 self._draw(own, [inner, outer], corner, zoom, pen)
         return (own > 0) & (blots > 0)
 
-    def _draw(self, mask: Bitmap, link: list[int], corner: Ints, zoom: int, pen: float) -> None:
+    def _draw(self, mask: Bitmap, link: list[int], corner: Ints, zoom: float, pen: float) -> None:
         a, b = np.rint(16 * (self.points[link] * zoom - corner - 0.5)).astype(int).tolist()
         cv2.line(mask, a, b, 1, max(1, round(2 * pen)), cv2.LINE_8, 4)
 
     @cached_property
-    def _tree(self) -> KDTree:
+    def tree(self) -> KDTree:
         return KDTree(self.points)
 
     @cached_property

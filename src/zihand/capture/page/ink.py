@@ -19,7 +19,8 @@ from zihand.recognition.runtime import session_of
 
 AROUND = 4  # character sizes kept around the text that the detector saw, as it misses some
 MOST_PIXELS = 7_000_000  # at the network's scale, which is A4 full of characters 4 mm high
-MOST_FINE, MOST_ZOOM = 20_000_000, 6  # and at the finer scale at which characters are cut out
+MOST_FINE = 24_000_000  # and at the finer scale at which characters are cut out
+FINE_SIZES = 60, 240  # pixels across a character there
 TILE, OVERLAP = 640, 64  # rows that the network is shown at once, and more on each side
 LEVEL = 1.0  # degrees within which a page is left as it lies, since turning it blurs it
 GATE = 2.0  # how many times its chance of being text a pixel's darkness may be
@@ -28,21 +29,21 @@ GATE = 2.0  # how many times its chance of being text a pixel's darkness may be
 class Page(NamedTuple):
     """Pictures of one page, level and at the scale at which characters are `SIZE` across."""
 
-    photo: Bitmap  # RGB, with dark writing
     light: Floats  # in grey and evenly lit: 1 on paper
     cover: Floats  # the chance that each pixel is text
     printed: Floats  # and that such text is print
     lines: Floats  # the detector's map
     seen: Floats  # 1 where the photo reaches
-    fine: Floats  # the ink's darkness, about 1 in a stroke, at a whole multiple of the scale
+    fine: Floats  # the ink's darkness, about 1 in a stroke, at the photo's own scale if that suits
 
     @property
-    def zoom(self) -> int:
-        return len(self.fine) // len(self.cover)
+    def zoom(self) -> float:
+        return max(self.fine.shape) / max(self.cover.shape)
 
     def turned(self, quarters: int) -> Page:
-        """Anticlockwise."""
-        return Page(*(np.ascontiguousarray(np.rot90(one, quarters)) for one in self)) if quarters % 4 else self
+        """Anticlockwise. The fine picture is large, and is not copied."""
+        turned = Page(*(np.rot90(one, quarters) for one in self))
+        return Page(*map(np.ascontiguousarray, turned[:-1]), turned.fine)
 
 
 def page_of(photo: Bitmap, survey: Survey) -> Page:
@@ -57,9 +58,8 @@ def page_of(photo: Bitmap, survey: Survey) -> Page:
     cover, printed = _text_in(shade / level)
     seen = cv2.warpAffine(np.ones(photo.shape[:2], np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
     cover *= seen
-    zoom = max(2, int(min(survey.size / SIZE + 0.7, np.sqrt(MOST_FINE / grey.size), MOST_ZOOM)))
-    fine = _fine(_warped(_pen_grey(photo, shade, cover), zoom * matrix, (zoom * size[0], zoom * size[1])), cover)
-    return Page(small, np.clip(1 - 0.8 * grey / level, 0, 1), cover, printed, lines, seen, fine)
+    fine = _fine(_warped(_pen_grey(photo, shade, cover), *_fine_framing(matrix, size, survey)), cover)
+    return Page(np.clip(1 - 0.8 * grey / level, 0, 1), cover, printed, lines, seen, fine)
 
 
 def _framing(photo: Bitmap, survey: Survey) -> tuple[Floats, tuple[int, int]]:
@@ -73,6 +73,16 @@ def _framing(photo: Bitmap, survey: Survey) -> tuple[Floats, tuple[int, int]]:
     scale = min(SIZE / survey.size, np.sqrt(MOST_PIXELS / np.prod(high - low)))
     width, height = (16 * int(np.ceil(side * scale / 16)) for side in high - low)
     return scale * np.column_stack([turn, -low]), (width, height)
+
+
+def _fine_framing(matrix: Floats, size: tuple[int, int], survey: Survey) -> tuple[Floats, tuple[int, int]]:
+    """The same for the fine picture. Its scale is a power of two of the photo's, so that a copy is cut to like sizes."""
+    scale = float(np.hypot(*matrix[0, :2]))
+    least, most = np.log2(np.divide(FINE_SIZES, survey.size))
+    most = min(most, np.log2(scale * np.sqrt(MOST_FINE / np.prod(size))))
+    zoom = 2 ** min(max(np.ceil(least), 0), np.floor(most)) / scale
+    matrix = zoom * matrix
+    return np.column_stack([matrix[:, :2], np.rint(matrix[:, 2])]), (round(zoom * size[0]), round(zoom * size[1]))
 
 
 def _warped[Picture: (Bitmap, Floats)](picture: Picture, matrix: Floats, size: tuple[int, int]) -> Picture:

@@ -13,10 +13,12 @@ from zihand.capture.check import CROSSED_OUT, doubts, evidence_of, margin
 from zihand.capture.cross_outs import is_crossed_out
 from zihand.capture.guessing import UNSURE, is_simple, likeliest, priors_among
 from zihand.capture.page.cutouts import Cutout
+from zihand.capture.page.graph import InkGraph
 from zihand.capture.page.marks import has_shape, in_context
-from zihand.capture.page.spots import Spot
+from zihand.capture.page.soundness import sound_strokes
+from zihand.capture.page.spots import FIRM, Spot
 from zihand.characters.charsets import is_hanzi
-from zihand.formats.entries import Basis, Entry
+from zihand.formats.entries import PARTLY_UNCLEAR, Basis, Entry
 from zihand.messages import Message
 from zihand.numeric import Floats
 from zihand.parallel import parallel_map
@@ -24,10 +26,9 @@ from zihand.recognition import ocr
 from zihand.recognition.evidence import Evidence
 
 UNCLEAR = Message("edges-unclear")
-CLIPPED = Message("edges-unclear")
+CLIPPED = Message("clipped")
 NOT_IN_TEXT = Message("not-in-transcript")
 RISK = 0.35  # the chance of being badly cut from which a character is set aside
-FIRM = 0.9  # the chance from which both readings of a line are believed
 PLAIN = 1.0  # the MQDF's margin below which it bears out such a reading, and PP-OCR need not see the cut
 SURE = 4.5  # the sureness from which a cut is taken under a label that the line's reading shares
 SURE_ALONE = 6.5  # and under another, or where the line's reading passed it over
@@ -35,7 +36,7 @@ BORNE_OUT, READ_OTHERWISE = 7.0, 1.5  # the margin allowed to a stated label, wh
 IN_DOUBT, READ_AS_OTHER = 0.05, 0.002  # the chance of that label in the line, below which it is each of those
 
 
-def entries_of(cutouts: Sequence[Cutout], has_text: bool) -> list[Entry | None]:
+def entries_of(graph: InkGraph, cutouts: Sequence[Cutout], has_text: bool) -> list[Entry | None]:
     """For each cut, in the order of the text. None for ink that is nothing of use."""
     evidences, spots = list(evidence_of(one.sample for one in cutouts)), [one.cut.claim.spot for one in cutouts]
     priors = priors_among([spot.read for spot in spots if spot.chance > FIRM])
@@ -48,7 +49,7 @@ def entries_of(cutouts: Sequence[Cutout], has_text: bool) -> list[Entry | None]:
         if not isinstance(evidence, Evidence):
             return None
         if cutout.cut.claim.is_mark:
-            char = spot.stated or (in_context(spot.read, beside(at, -1), beside(at, 1)) if _is_firm(spot) else "")
+            char = spot.stated or (in_context(spot.read, beside(at, -1), beside(at, 1)) if spot.is_firm else "")
             return _mark(cutout, evidence, char) if char and has_text == bool(spot.stated) else None
         char, doubt = (spot.stated, _checked(evidence, spot)) if spot.stated else _guessed(evidence, spot, priors)
         if not is_hanzi(char) or (doubt and not spot.stated and (has_text or not is_hanzi(spot.read))):
@@ -56,17 +57,15 @@ def entries_of(cutouts: Sequence[Cutout], has_text: bool) -> list[Entry | None]:
         if (spot.stated or not doubt) and evidence.ink and is_crossed_out(evidence.ink, char):
             doubt = CROSSED_OUT
         doubt = doubt or (NOT_IN_TEXT if has_text and not spot.stated else _flaw(cutout))
-        return Entry(replace(evidence.sample, label=char), doubt, Basis.STATED if spot.stated else Basis.GUESSED)
+        sound = sound_strokes(graph, cutout.cut) if doubt == UNCLEAR and char == spot.char else ()
+        basis, doubt = Basis.STATED if spot.stated else Basis.GUESSED, PARTLY_UNCLEAR if sound else doubt
+        return Entry(replace(evidence.sample, label=char), doubt, basis, sound_strokes=sound)
 
     entries = list(parallel_map(entry, range(len(cutouts))))
     # A rule's end is read as 一, a hole as 口 and dirt as a comma, so these count only on a line that has more.
     sound = (one and not is_simple(one.char) and one.doubt != UNSURE for one in entries)
     lines = {id(spot.line) for spot, is_sound in zip(spots, sound, strict=True) if is_sound or spot.stated}
     return [one if id(spot.line) in lines else None for spot, one in zip(spots, entries, strict=True)]
-
-
-def _is_firm(spot: Spot) -> bool:
-    return len(spot.chances) > 1 and spot.chance > FIRM
 
 
 def _flaw(cutout: Cutout) -> Message | None:
@@ -88,7 +87,7 @@ def _checked(evidence: Evidence, spot: Spot) -> Message | None:
     if chance > FIRM and margin(evidence, spot.stated, careful=False)[0] < PLAIN:
         return None
     lead, rival = margin(evidence, spot.stated, careful=True)
-    if chance < READ_AS_OTHER and _is_firm(spot) and rival == spot.read and lead > -READ_OTHERWISE:
+    if chance < READ_AS_OTHER and spot.is_firm and rival == spot.read and lead > -READ_OTHERWISE:
         return Message("looks-like", rival=rival)
     if chance < IN_DOUBT:
         return doubts([evidence], [spot.stated])[0]
@@ -96,7 +95,7 @@ def _checked(evidence: Evidence, spot: Spot) -> Message | None:
 
 
 def _guessed(evidence: Evidence, spot: Spot, priors: Floats) -> tuple[str, Message | None]:
-    if _is_firm(spot) and spot.chance > 0.99 and margin(evidence, spot.read, careful=False)[0] < -PLAIN:
+    if spot.is_firm and spot.chance > 0.99 and margin(evidence, spot.read, careful=False)[0] < -PLAIN:
         return spot.read, None
     in_line = {}
     if spot.read:

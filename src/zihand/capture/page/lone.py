@@ -27,8 +27,10 @@ PICKED = 1.0  # the margin within which it may take a label from a longer text
 
 
 def may_be_text(photo: Bitmap) -> bool:
-    """A quick look at an RGB photo: whether it has too much ink for one character, or a long row of it."""
+    """A quick look at a grey photo: whether it has too much ink for one character, a long row of it, or it is scattered."""
     ink = _rough_ink(photo)[0]
+    if ink.any() and not _box_of_one(ink):
+        return True
     short, long = sorted(cv2.boundingRect(ink.view(np.uint8))[2:])
     outlines = cv2.findContours(ink.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
     length = sum(cv2.arcLength(outline, True) for outline in outlines) / 2
@@ -37,11 +39,11 @@ def may_be_text(photo: Bitmap) -> bool:
 
 def lone_character(photo: Bitmap, transcript: str) -> Entry | None:
     """All the ink in an RGB photo as one character, whichever way up reads best. None if it is too scattered."""
-    rough, is_negative = _rough_ink(photo)
-    if not len(boxes := _pieces(rough)):
+    rough, is_negative = _rough_ink(cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY))
+    if not (box := _box_of_one(rough)):
         return None
-    (left, top), (right, bottom) = boxes[:, :2].min(0), (boxes[:, :2] + boxes[:, 2:4]).max(0)
-    if (extent := max(right - left, bottom - top)) > ALONE * boxes[:, 2:4].max() or extent < GLANCE / 50:
+    left, top, right, bottom = box
+    if (extent := max(right - left, bottom - top)) < max(rough.shape) / 50:
         return None
     place = np.zeros(rough.shape, np.float32)
     place[top:bottom, left:right] = 1
@@ -71,15 +73,23 @@ def _labelled(evidence: Evidence, transcript: str) -> Entry:
 
 
 def _rough_ink(photo: Bitmap) -> tuple[Mask, bool]:
-    """The ink in a small copy, and whether it is lighter than its ground."""
+    """The ink in a small copy of a grey photo, and whether it is lighter than its ground."""
     scale = min(1.0, GLANCE / max(photo.shape))
     size = [max(1, round(side * scale)) for side in photo.shape[1::-1]]
-    grey = cv2.cvtColor(cv2.resize(photo, size, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2GRAY)
+    grey = cv2.resize(photo, size, interpolation=cv2.INTER_AREA)
     is_negative = bool(((grey.astype(np.float32) - cv2.medianBlur(grey, max(size) // 4 | 3)) ** 3).sum() > 0)
     grey = 255 - grey if is_negative else grey
     darkness: Floats = darkness_of(grey, paper_of(grey, max(size) / 8))
     marked = darkness[darkness > FAINTEST]
     return darkness > max(0.45 * np.percentile(marked, 90) if len(marked) else 1, FAINTEST), is_negative
+
+
+def _box_of_one(ink: Mask) -> tuple[int, int, int, int] | None:
+    """The left, top, right and bottom of the ink, unless there is none or it is too scattered for one character."""
+    if not len(boxes := _pieces(ink)):
+        return None
+    (left, top), (right, bottom) = boxes[:, :2].min(0), (boxes[:, :2] + boxes[:, 2:4]).max(0)
+    return None if max(right - left, bottom - top) > ALONE * boxes[:, 2:4].max() else (left, top, right, bottom)
 
 
 def _pieces(ink: Mask) -> Ints:

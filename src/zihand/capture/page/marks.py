@@ -10,6 +10,7 @@ from zihand.characters.charsets import is_hanzi
 from zihand.characters.symbols import FULL_WIDTH, plain_form, symbols
 
 CHINESE = "，。、？！：；（）《》“”【】"  # the marks that recognition alone may name, beside hanzi
+LATIN = ",.?!:;()"  # and among letters
 ALIKE = "01OoIlCcKkPpSsUuVvWwXxZz"  # and the letters and digits that it may name only beside others of their kind
 SMALL = 0.55  # heights of the line, which a stop or a comma does not exceed
 PIECES = {"，,、。.": (1, 1), "：:；;！!": (2, 2), "?？ij": (2, 2), "《》“”": (1, 2), "（）()": (1, 1)}
@@ -21,10 +22,17 @@ def in_context(read: str, before: str, after: str) -> str:
     if plain in string.ascii_letters + string.digits:
         kin = string.digits if plain.isdigit() else string.ascii_letters
         return plain if plain not in ALIKE or any(one and one in kin for one in (before, after)) else ""
+    char = in_width(read, before, after)
+    return char if char in CHINESE or (char in LATIN and (before + after).isascii() and before.isalnum()) else ""
+
+
+def in_width(read: str, before: str, after: str) -> str:
+    """A mark is wide beside a hanzi, and narrow among letters."""
+    plain = plain_form(read)
     wide = chr(ord(plain) + FULL_WIDTH) if plain.isascii() else plain
-    if is_hanzi(before) or is_hanzi(after):
-        return wide if wide in CHINESE else ""
-    return plain if wide in CHINESE and (before + after).isascii() else ""
+    if wide not in CHINESE:
+        return read
+    return wide if is_hanzi(before) or is_hanzi(after) or not (before + after).isascii() else plain
 
 
 def has_shape(cutout: Cutout, char: str) -> bool:

@@ -100,7 +100,7 @@ def _neighbours(graph: InkGraph, claims: Sequence[Claim], owned: list[Ints]) -> 
     for at, nodes in enumerate(owned):
         owners[nodes] = at
     reach = NEAR * float(np.median([one.size for one in claims]))
-    close = np.sort(owners[KDTree(graph.points).query_pairs(reach, output_type="ndarray")], axis=1)
+    close = np.sort(owners[graph.tree.query_pairs(reach, output_type="ndarray")], axis=1)
     pairs = {(a, b) for a, b in close[(close[:, 0] >= 0) & (close[:, 0] != close[:, 1])].tolist()}
     for at, (a, b) in enumerate(pairwise(claims)):
         if a.spot.line is b.spot.line and b.spot.x - a.spot.x < 1.8 * a.size:

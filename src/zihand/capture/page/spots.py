@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ GAP = 0.4  # a longer gap is shortened to this
 UNREAD = 0.8  # ink further than this from every spot is a character that was passed over
 CROWDED = 0.5  # hanzi that stand closer may be the halves of one
 STRETCH = 1.35  # of the second reading, which gives cramped characters more steps
+FIRM = 0.9  # the chance from which a reading is believed
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +37,9 @@ class Spot:
     x: float
     chances: Floats
     stated: str = ""
+    follows_space: bool = False
 
-    @property
+    @cached_property
     def read(self) -> str:
         return ocr.alphabet()[int(self.chances.sum(0).argmax())] if len(self.chances) else ""
 
@@ -44,10 +47,15 @@ class Spot:
     def char(self) -> str:
         return self.stated or self.read
 
-    @property
+    @cached_property
     def chance(self) -> float:
         """That it is what it is read as."""
         return float(self.chances.sum(0).max() / max(len(self.chances), 1))
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether both readings are sure of it."""
+        return len(self.chances) > 1 and self.chance > FIRM
 
     @property
     def centre(self) -> Floats:
@@ -81,7 +89,7 @@ def strip_of(page: Page, picture: Floats, line: Line, stretch: float = 1) -> Str
 def read(strip: Strip, line: Line) -> list[Spot]:
     """The best path through the network's steps."""
     steps, spots = ocr.read_line(np.pad(strip.picture, ((0, 0), (ocr.STEP,) * 2), constant_values=1)), []
-    best = steps.argmax(1)
+    best, spaced = steps.argmax(1), False
     for column, run in groupby(range(len(steps)), best.__getitem__):
         if ocr.alphabet()[column]:
             at = max(run, key=lambda step: steps[step, column])
@@ -89,9 +97,9 @@ def read(strip: Strip, line: Line) -> list[Spot]:
             middle = (np.average(around, weights=steps[around, column]) - 0.5) * ocr.STEP
             chances = steps[at].copy()
             chances[[0, -1]] = 0  # a step is often shared with the blank, which says nothing of which character it is
-            spots.append(
-                Spot(line, float(np.interp(middle, range(len(strip.x)), strip.x)), chances[None] / chances.sum())
-            )
+            x = float(np.interp(middle, range(len(strip.x)), strip.x))
+            spots.append(Spot(line, x, chances[None] / chances.sum(), follows_space=spaced and bool(spots)))
+        spaced = column == steps.shape[1] - 1 if column else spaced
     return spots
 
 

@@ -10,7 +10,7 @@ from zihand.characters.reference import Character, reference
 from zihand.engines.parts.draft import Draft, compose, plain
 from zihand.engines.parts.joins import Joins
 from zihand.engines.parts.layout import Layout
-from zihand.engines.parts.library import Library, Piece
+from zihand.engines.parts.library import Fragment, Library, Piece
 from zihand.engines.parts.mend import mended
 from zihand.engines.parts.proof import Method, PartOrigin, Proof
 from zihand.engines.parts.proofread import Fault, Standard, faults_of, strays
@@ -53,9 +53,17 @@ class Attempt(NamedTuple):
 
 
 class Composer:
-    def __init__(self, fits: Sequence[Fit], margins: Sequence[float], layout: Layout, neatness: float) -> None:
+    def __init__(
+        self,
+        fits: Sequence[Fit],
+        margins: Sequence[float],
+        layout: Layout,
+        neatness: float,
+        fragments: Sequence[Fragment] = (),
+    ) -> None:
         """`margins` are the fits' own `reading_margin`s."""
-        self._layout, self._library, self._joins, self._neatness = layout, Library(fits), Joins(fits), neatness
+        self._layout, self._joins, self._neatness = layout, Joins(fits), neatness
+        self._library = Library(fits, fragments)
         traditional = is_traditional(fit.char for fit in fits)
         self._script = set(characters(Charset.BIG5 if traditional else Charset.GB2312))
         self._usual = set(characters(Charset.BIG5 if traditional else Charset.GB2312_1))

@@ -16,10 +16,12 @@ from zihand.engines.lettering import Lettering
 from zihand.engines.parts.composer import Composer
 from zihand.engines.parts.exemplar import Exemplar
 from zihand.engines.parts.layout import Layout
+from zihand.engines.parts.library import Fragment
 from zihand.engines.parts.proof import Proof
 from zihand.engines.parts.sizing import Sizing
 from zihand.engines.parts.weight import broadest, weighted
 from zihand.errors import InputError
+from zihand.fitting.fit import Fit
 from zihand.ink.curves import box
 from zihand.ink.glyph import Glyph
 from zihand.ink.variants import as_variant, glyph_rng
@@ -49,6 +51,7 @@ class PartsEngine:
         self._chosen: dict[str, Sequence[Floats]] = {}
         self._exemplars: dict[str, list[Exemplar]] = defaultdict(list)
         self._precedence: dict[Exemplar, tuple[int, ...]] = {}
+        self._fragments: list[Fragment] = []
         self._model: HandModel | None = None
         self._lock = threading.Lock()
 
@@ -58,6 +61,12 @@ class PartsEngine:
             self._precedence[exemplar] = precedence
             same = self._exemplars[exemplar.glyph.char]
             self._exemplars[exemplar.glyph.char] = sorted([*same, exemplar], key=self._rank, reverse=True)
+            self._model = None
+
+    def learn_parts(self, fit: Fit, strokes: Sequence[int]) -> None:
+        """Compose with some strokes of a sample whose others are in doubt. It is not drawn, nor is its layout learnt."""
+        with self._lock:
+            self._fragments.append(Fragment(fit, np.isin(np.arange(len(fit.strokes)), strokes)))
             self._model = None
 
     def choose(self, char: str, strokes: Sequence[Floats]) -> None:
@@ -118,9 +127,9 @@ class PartsEngine:
                 layout = Layout(fits)
                 sizing = Sizing(fits, layout)
                 lettering = Lettering(fits, layout.slant, sizing.pen * self._weight, sizing.cell)
-                self._model = HandModel(
-                    Composer(fits, margins, layout, self._neatness), sizing, lettering, broadest(fits)
-                )
+                fragments = sorted(self._fragments, key=lambda one: (one.fit.char, one.fit.pen))
+                composer = Composer(fits, margins, layout, self._neatness, fragments)
+                self._model = HandModel(composer, sizing, lettering, broadest(fits))
             return self._model
 
 

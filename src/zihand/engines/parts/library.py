@@ -41,11 +41,19 @@ class Piece(NamedTuple):
     run: int
 
 
+class Fragment(NamedTuple):
+    """A fit of which only the `sound` strokes may be used."""
+
+    fit: Fit
+    sound: Mask
+
+
 class Library:
     """The runs of a writer's fits, ready to be searched."""
 
-    def __init__(self, fits: Sequence[Fit]) -> None:
-        self._fits = fits
+    def __init__(self, fits: Sequence[Fit], fragments: Sequence[Fragment] = ()) -> None:
+        sound = [*(np.ones(len(fit.strokes), bool) for fit in fits), *(one.sound for one in fragments)]
+        self._fits = fits = [*fits, *(one.fit for one in fragments)]
         characters = [form_of(fit.char) for fit in fits]
         orders, whole = zip(*map(_part_order, characters), strict=True)
         self._firsts = starts_of([len(order) for order in orders])
@@ -53,7 +61,7 @@ class Library:
         printed = np.concatenate([c.anchors[order] for c, order in zip(characters, orders, strict=True)])
         written = np.concatenate([fit.anchors[order] for fit, order in zip(fits, orders, strict=True)])
 
-        runs = np.concatenate(list(map(_runs, fits, orders, whole, self._firsts[:-1], strict=True)))
+        runs = np.concatenate(list(map(_runs, fits, sound, orders, whole, self._firsts[:-1], strict=True)))
         runs = runs[np.argsort(runs[:, 1], kind="stable")]
         self._starts, sizes, self._costs = runs[:, 0].astype(np.int64), runs[:, 1].astype(np.int64), runs[:, 2].copy()
         self._by_size = np.searchsorted(sizes, np.arange(LONGEST + 2))
@@ -109,7 +117,7 @@ def _part_order(character: Character) -> tuple[Ints, Mask]:
     return np.array(order), whole
 
 
-def _runs(fit: Fit, order: Ints, whole: Mask, offset: int) -> Floats:
+def _runs(fit: Fit, sound: Mask, order: Ints, whole: Mask, offset: int) -> Floats:
     """A row for each run of a fit: its first stroke in the library, its size, and what it costs wherever it is used."""
     starts, stops = np.nonzero(np.tril(np.triu(whole, 1), LONGEST))
     places = np.append(np.argsort(order), -1)  # the last is for the end of a loose join, which no run has
@@ -118,7 +126,7 @@ def _runs(fit: Fit, order: Ints, whole: Mask, offset: int) -> Floats:
     doubts = DOUBTFUL * fit.doubts**2 + DOUBTFUL_SAMPLE * fit.doubts.mean()
     doubts += FAINT * np.array([np.mean(line[:, 2] < HAIRLINE * fit.pen) for line in fit.strokes])
     costs = inside[:, :-1] @ doubts + CUT_JOIN * cut
-    return np.column_stack([offset + starts, stops - starts, costs])
+    return np.column_stack([offset + starts, stops - starts, costs])[~inside[:, :-1][:, ~sound].any(1)]
 
 
 @compiled

@@ -37,6 +37,8 @@ document.ondrop = (event) => {
 };
 
 on("jobs", () => {
-  const outcome = (result) => ({ lines: [t("photos.added", result.added, result.aside), ...result.notes.map(said)] });
+  const shown = ({ words, picture }) =>
+    make("span", {}, said(words), make("a", { href: picture, target: "_blank" }, make("img", { src: picture, alt: t("photos.read"), loading: "lazy" })));
+  const outcome = (result) => ({ lines: [t("photos.added", result.added, result.aside), ...result.notes.map(said), ...result.pages.map(shown)] });
   showJobs($("photo-jobs"), state.jobs.filter((job) => job.kind === "photo"), outcome);
 });
