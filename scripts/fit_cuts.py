@@ -2,8 +2,9 @@
 
 python scripts/fit_cuts.py [--cache FOLDER]
 
-The pages are made up, from handwriting fonts under the OFL and from the reference strokes with natural variation. Each
-round cuts them with the weights so far, and then fits the choices that it met to the truth.
+The pages are made up, from handwriting fonts under the OFL and from the reference strokes with natural variation. They
+are cut with weights of 1, and the choices that were met are fitted to the truth. Then they are cut with those weights,
+and the risk is fitted to the cuts that are still bad.
 """
 
 import argparse
@@ -15,7 +16,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from ink_network.glyphs import HANDS, font_of, penned, typeset
-from mockup.running import STOPS, Placed, laid_out, made_up_text
+from mockup.running import MARKS, STOPS, Placed, laid_out, made_up_text
 from numpy.random import Generator
 from reference.packages import CACHE
 from scipy.optimize import minimize
@@ -35,9 +36,9 @@ from zihand.capture.page.weights import fitted
 from zihand.characters.charsets import Charset, characters
 from zihand.numeric import Floats, Ints, Mask
 
-OUTPUT = Path(__file__).parents[1] / "src/zihand/capture/page/data/cuts.json"
+OUTPUT = Path(__file__).parents[1] / "src/zihand/capture/page/data/weights.json"
 ZOOM, CHARACTERS, ACROSS = 2, 130, 16
-GAPS = -0.07, 0.0, 0.1  # between characters, in sizes: a page of each for each hand
+GAPS = -0.07, 0.0, 0.1, 0.25  # between characters, in sizes. Each hand writes two pages.
 ROUNDS = 1
 UNREAD_STOP, UNREAD_HANZI, SPECKS = 0.4, 0.015, 60  # the chances that a spot is missed; and specks on a page
 RIDGE = 0.5
@@ -62,7 +63,7 @@ def trial(covers: Mapping[str, Floats], gap: float, rng: Generator) -> Trial:
             cv2.line(fine, (x, y), (x + int(rng.integers(14)), y + int(rng.integers(3))), 1, int(rng.integers(2, 5)))
     cover = cv2.resize(fine, None, fx=1 / ZOOM, fy=1 / ZOOM, interpolation=cv2.INTER_AREA)
     lines = np.full_like(cover, 0.2)
-    page, graph = Page(cover, 1 - 0.8 * cover, cover, 0 * cover, lines, lines > 0, fine), InkGraph(fine, ZOOM)
+    page, graph = Page(1 - 0.8 * cover, cover, 0 * cover, lines, lines > 0, fine), InkGraph(fine, ZOOM)
     spots = stated([spot for line in lines_of(page) for spot in spots_of(page, line, False)], text)
     middles = np.array([(one.left + one.cover.shape[1] / 2, one.top + len(one.cover) / 2) for one in placed]) / ZOOM
     owners = {}
@@ -135,16 +136,19 @@ def fit_choices(choices: Sequence[tuple[Floats, Mask]], names: Sequence[str]) ->
     return dict(zip(names, best.round(2).tolist(), strict=True))
 
 
-def fit_risks(signs: Floats, bad: Mask) -> dict[str, float]:
-    def loss(weights: Floats) -> float:
-        return -log_expit(signs @ weights * (2 * bad - 1)).sum() + RIDGE * weights[2:] @ weights[2:]
+def fit_logistic(signs: Floats, truth: Mask, names: Sequence[str], free: int) -> dict[str, float]:
+    """The first `free` weights may be anything. The rest are kept small, and may not be negative."""
 
-    best = minimize(loss, np.zeros(len(SIGNS)), bounds=[(None, None)] * 2 + [(0, None)] * (len(SIGNS) - 2)).x
-    return dict(zip(SIGNS, best.round(2).tolist(), strict=True))
+    def loss(weights: Floats) -> float:
+        penalty = RIDGE * weights[free:] @ weights[free:] + 1e-3 * weights @ weights
+        return -log_expit(signs @ weights * (2 * truth - 1)).sum() + penalty
+
+    best = minimize(loss, np.zeros(len(names)), bounds=[(None, None)] * free + [(0, None)] * (len(names) - free)).x
+    return dict(zip(names, best.round(2).tolist(), strict=True))
 
 
 def hands(cache: Path, rng: Generator) -> Iterator[dict[str, Floats]]:
-    chars = sorted(set(made_up_text(characters(Charset.GB2312_1), 2000, rng)) - set(STOPS))
+    chars = sorted(set(made_up_text(characters(Charset.GB2312_1), 2000, rng)) - set(MARKS))
     for face in (*HANDS, ("long-cang", "chinese-simplified", 400)):
         covers = typeset(font_of(*face, cache), chars)
         for thinning in (1, 2) if face[1] != "japanese" else (1,):  # a brush font makes a pen's hand too
@@ -171,7 +175,11 @@ def fit(trials: Sequence[Trial]) -> None:
         if round_ < ROUNDS:
             fitted().update(quick=fit_choices(choices, QUICK), full=fit_choices(choices, QUICK + SHAPE))
     signs = np.concatenate([signs_of(one.graph, cuts) for one, (cuts, _) in zip(trials, results, strict=True)])
-    fitted().update(risk=fit_risks(signs, bad))
+    save(risk=fit_logistic(signs, bad, SIGNS, 2))
+
+
+def save(**models: dict[str, float]) -> None:
+    fitted().update(models)
     OUTPUT.write_text(json.dumps(fitted(), indent=1) + "\n", "utf-8")
 
 

@@ -120,7 +120,7 @@ def _rules(paper: str, along: Floats, across: Floats, pitch: float, rng: Generat
 
 
 def _guides(cover: Floats, pen: Floats, level: float, rng: Generator) -> tuple[Floats, Floats]:
-    """Pale characters that a copybook or a form has printed to be written over. In another colour they may be darker."""
+    """Pale characters that a copybook or a form has printed to be written over. In another colour, less pale."""
     ink = INKS[rng.choice([0, 0, 0, 2, 3, 4])]
     most = np.interp(np.abs(ink - pen).max(), (0.2, 0.6), (0.38, 0.8))
     grain = np.clip(1 + rng.uniform(0, 0.7) * _clouds(rng, 90), 0, 1.3)

@@ -8,9 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from zihand.characters.reference import reference
+from zihand.characters.symbols import symbols
 from zihand.numeric import Floats
 
-STOPS = "，，，，。、"
+STOPS = "，，，，，，，。。、"
+MARKS = STOPS + "：：；！？（）“”1257a"
 
 
 class Placed(NamedTuple):
@@ -27,10 +29,10 @@ class Placed(NamedTuple):
 
 
 def made_up_text(chars: str, count: int, rng: Generator) -> str:
-    """Hanzi about as often as in real text, with a stop after every few."""
+    """Hanzi about as often as in real text, with a mark after every few."""
     chances = np.array([reference().frequency(char) + 1e-7 for char in chars]) ** 0.8
     hanzi = rng.choice(list(chars), count, p=chances / chances.sum())
-    return "".join(char + (str(rng.choice(list(STOPS))) if rng.random() < 0.12 else "") for char in hanzi)
+    return "".join(char + (str(rng.choice(list(MARKS))) if rng.random() < 0.16 else "") for char in hanzi)
 
 
 def laid_out(
@@ -40,12 +42,14 @@ def laid_out(
 
     size: of a character, in pixels. across: characters to a line. gap, leading: between them and lines, in sizes.
     """
-    boxes = {char: cv2.boundingRect((covers[char] > 0.3).view(np.uint8)) for char in set(text) - set(STOPS)}
+    boxes = {char: cv2.boundingRect((covers[char] > 0.3).view(np.uint8)) for char in set(text) - set(MARKS)}
     scale, narrow = size / np.median([box[3] for box in boxes.values()]), rng.uniform(0.72, 1)
     placed, x, y = [], float(size), 1.5 * size
     for char in text:
         if char in STOPS:
             cover, down = _stop(char, size, rng), rng.uniform(0.2, 0.5)
+        elif char in MARKS:
+            cover, down = _symbol(char, size, rng)
         else:
             (left, top, width, height), own = boxes[char], scale * rng.normal(1, 0.06)
             cover = np.pad(covers[char][top : top + height, left : left + width], 2)
@@ -76,3 +80,14 @@ def _stop(char: str, size: int, rng: Generator) -> Floats:
         cv2.line(cover, *np.rint([middle - way, middle + way]).astype(int).tolist(), 255, pen, cv2.LINE_AA)
     x, y, width, height = cv2.boundingRect(cover)
     return cover[y : y + height, x : x + width] / np.float32(255)
+
+
+def _symbol(char: str, size: int, rng: Generator) -> tuple[Floats, float]:
+    """Its cover, and how far below the middle of the line that lies, in sizes."""
+    cover, scale = np.zeros((2 * size, 2 * size), np.uint8), size * rng.uniform(0.75, 1.15)
+    lean, pen = np.array([[1, 0], [rng.normal(-0.05, 0.1), 1]]), max(1, round(size * rng.uniform(0.04, 0.06)))
+    for stroke in symbols()[char].strokes:
+        line = (np.vstack([stroke, stroke[-1] + 0.02]) - 0.5 + rng.normal(0, 0.02, 2)) @ lean * scale + size
+        cv2.polylines(cover, [np.rint(line).astype(np.int32)], False, 255, pen, cv2.LINE_AA)
+    x, y, width, height = cv2.boundingRect(cover)
+    return cover[y : y + height, x : x + width] / np.float32(255), (y + height / 2) / size - 1

@@ -48,11 +48,11 @@ def shown_pages(records: Sequence[PageRecord], beside: Path | None) -> ShownPage
 
     free = _free_paths(beside)
     files = {next(free): picture for picture in parallel_map(page_picture, records, 1)}
-    return ShownPages(tuple(map(_tally, records, files)), files, tuple(takewhile(os.path.lexists, free)))
+    return ShownPages(tuple(map(_tally, records, files, strict=True)), files, tuple(takewhile(os.path.lexists, free)))
 
 
 def _free_paths(beside: Path) -> Iterator[Path]:
-    """How many are needed is known only after the long work, so a file of the user's is stepped over and not refused."""
+    """Their number is known only after the long work, so a file of the user's is stepped over and not refused."""
     paths = (beside.with_name(f"{beside.stem}-read-{number}.png") for number in count(1))
     return (path for path in paths if not os.path.lexists(path) or Outputs(None).own(path))
 

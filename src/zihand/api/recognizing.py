@@ -51,9 +51,11 @@ def recognize(
         return recognizer.recognize_batch([shown.sample], top)[0]
 
     for is_plain, run in groupby(_shown(inputs, report or (lambda _: None), damaged), lambda one: not one.picture):
-        yield from (
-            recognizer.recognize_all((one.sample for one in run), top) if is_plain else parallel_map(read, run, 1)
-        )
+        shown = iter(run)
+        if is_plain:
+            yield from recognizer.recognize_all((one.sample for one in shown), top)
+        else:
+            yield from parallel_map(read, shown, 1)
 
 
 def _shown(inputs: Inputs, report: Report, damaged: Report) -> Iterator[_Shown]:

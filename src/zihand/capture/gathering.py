@@ -127,7 +127,7 @@ def _drained(reads: list[Read]) -> list[Read]:
 
 
 def _in_picture(picture: Image.Image, source: str, found: Found, transcript: str, reads: list[Read]) -> list[Read]:
-    """`reads`, with the one sample that it is; or the entries that are cut from it, which remember it as their origin."""
+    """`reads`, with the one sample that it is; or the entries that are cut from it, with it as their origin."""
     origin = cache(lambda: Entry(Sample.from_image(None, images.as_character(picture))).digest)
     with reporting(Path(source), reads.append):
         for read in read_picture(picture, source, found.label, transcript, reads.append):

@@ -80,7 +80,7 @@ def _advise(sheet: Sheet, source: str, report: Report) -> None:
 def _page(
     picture: Image.Image, text: Text | None, whole: Sample, number: str | None, transcript: str, report: Report
 ) -> Sequence[Sample | Entry | PageRecord]:
-    """The entries of a page; unless the picture is of one character, or is named for one and has little else to show."""
+    """The entries of a page; unless the picture is of one character, or is named for one and shows little else."""
     source, is_several = whole.source, bool(text and text.is_several)
     reading = text and read_page(text, source, bool(transcript))
     entries = reading.entries if reading else []
@@ -91,9 +91,9 @@ def _page(
             raise InputError(Message("only-shadow"))
         if named := [one for one in _named(picture, number, source) if is_one_figure(one.sample)]:
             return named
-    if not is_several and (lone := _lone(picture, transcript, source)):
-        if lone.is_sound or not any(entry.is_sound for entry in entries):
-            return [lone]
+    lone = None if is_several else _lone(picture, transcript, source)
+    if lone and (lone.is_sound or not any(entry.is_sound for entry in entries)):
+        return [lone]
     if not reading or not entries:
         raise InputError((reading and reading.failure) or Message("page-empty"))
     if reading.failure:

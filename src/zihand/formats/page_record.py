@@ -8,7 +8,7 @@ Outcome = Literal["taken", "aside", "missed", "printed"]
 
 
 class Located(NamedTuple):
-    """One character's ink, in a window of the page whose top left pixel is given. `char` is empty if it was not read."""
+    """One character's ink, in a window of the page whose top left pixel is given. `char` is empty if unread."""
 
     char: str
     outcome: Outcome

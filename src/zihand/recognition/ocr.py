@@ -1,4 +1,4 @@
-"""PP-OCR's networks: one finds lines of text and one reads them. They have seen real handwriting, and our MQDF has not."""
+"""PP-OCR's networks, which find lines of text and read them. They have seen real handwriting, and our MQDF has not."""
 
 from collections.abc import Sequence
 from importlib.metadata import distribution

@@ -11,6 +11,7 @@ from zihand.capture.page.spots import Spot
 from zihand.characters.charsets import is_hanzi
 from zihand.characters.forms import form_of, has_form
 from zihand.characters.shapes import plain_strokes
+from zihand.characters.symbols import plain_form
 from zihand.fitting.register import Template, register
 from zihand.ink.curves import box, length, tangents
 from zihand.ink.skeleton import Skeleton
@@ -25,10 +26,10 @@ from zihand.recognition.views import View
 ROUNDS, COARSEST = 6, 0.1  # of a registration that is quick enough to try for every way of cutting
 MISS = 0.078  # ems from a stroke at which ink is half unexplained, and the reverse
 ACROSS = 0.06  # ems that ink counts as further off for running at right angles to it
-LOW_MARKS = "，,。.、"
+LOW_MARKS, IN_TWO = "，,。.、", ':;!?ij=“”"'
 
 PLACING = ("no hanzi", "off centre", "off line", "wide", "tall", "no mark", "mark off centre", "mark off line")
-PLACING += ("mark long", "mark short", "mark pieces", "unknown ink", "long", "short", "aspect")
+PLACING += ("mark long", "mark short", "mark pieces", "mark broken", "unknown ink", "long", "short", "aspect")
 SHAPE = ("lacking", "lacking strokes", "surplus", "surplus pieces", "bending", "unlikely")
 HOPELESS = (3, 5, 3, 1, 5, 30)  # those of a hanzi with next to no ink
 
@@ -54,23 +55,25 @@ class Claim:
         self._level, self.upright = _turn(self.angle), _turn(self.angle - is_column * math.pi / 2)
         strokes = plain_strokes(self.char) if self.char else ()
         self._strokes, self.length = len(strokes) or 3, sum(map(length, strokes)) or 2.5
+        self._pieces = 1 + (plain_form(self.char) in IN_TWO) if self.is_mark else 0
         self._extents = box(np.concatenate(strokes or [np.eye(2)]))[1][:: -1 if is_column else 1]
 
     def placing(self, nodes: Ints) -> list[float]:
         """The measures of `PLACING`, which go by place and size alone and so are quick."""
         if not len(nodes):
             is_hanzi_ = bool(self.char) and not self.is_mark
-            return [is_hanzi_, 0, 0, 0, 0, not is_hanzi_, *[0] * 9]
+            return [is_hanzi_, 0, 0, 0, 0, not is_hanzi_, *[0] * 10]
         (x, y), (width, height) = box((self._graph.points[nodes] - self.centre) @ self._level / self.size)
         ink = self._graph.lengths[nodes].sum() / self.size
         if self.is_mark:
             excess, is_low = math.log((ink + 0.15) / (self.length + 0.15)), self.char in LOW_MARKS
             off = max((y if self._is_column else -y) + 0.05, 0) * is_low + max(abs(y) - 0.55, 0)
-            pieces = max(len(set(self._graph.blots[nodes].tolist())) - self._strokes, 0)
+            count = len(set(self._graph.blots[nodes].tolist()))
+            pieces = max(count - self._strokes, 0), max(self._pieces - count, 0)
             lengths = _softly(max(excess, 0) / 0.4), _softly(min(excess, 0) / 0.4) * (not is_low)
-            return [0, 0, 0, 0, 0, 0, _softly(x / 0.25), _softly(off / 0.15), *lengths, pieces, 0, 0, 0, 0]
+            return [0, 0, 0, 0, 0, 0, _softly(x / 0.25), _softly(off / 0.15), *lengths, *pieces, 0, 0, 0, 0]
         wide, tall = max(width * self.size / self.pitch - 1, 0), max(height - 1.15, 0)
-        place = [0, _softly(x / 0.15), _softly(y / 0.15), _softly(wide / 0.15), _softly(tall / 0.15), *[0] * 6]
+        place = [0, _softly(x / 0.15), _softly(y / 0.15), _softly(wide / 0.15), _softly(tall / 0.15), *[0] * 7]
         if self.model is None:
             return [*place, ink, 0, 0, 0]
         narrow = self.pitch / self.size

@@ -76,7 +76,7 @@ def _framing(photo: Bitmap, survey: Survey) -> tuple[Floats, tuple[int, int]]:
 
 
 def _fine_framing(matrix: Floats, size: tuple[int, int], survey: Survey) -> tuple[Floats, tuple[int, int]]:
-    """The same for the fine picture. Its scale is a power of two of the photo's, so that a copy is cut to like sizes."""
+    """The same for the fine picture. It is a power of two times the photo, so that a copy is cut to like sizes."""
     scale = float(np.hypot(*matrix[0, :2]))
     least, most = np.log2(np.divide(FINE_SIZES, survey.size))
     most = min(most, np.log2(scale * np.sqrt(MOST_FINE / np.prod(size))))

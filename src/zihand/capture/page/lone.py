@@ -27,7 +27,7 @@ PICKED = 1.0  # the margin within which it may take a label from a longer text
 
 
 def may_be_text(photo: Bitmap) -> bool:
-    """A quick look at a grey photo: whether it has too much ink for one character, a long row of it, or it is scattered."""
+    """A quick look at a grey photo: whether its ink is too much, too long or too scattered for one character."""
     ink = _rough_ink(photo)[0]
     if ink.any() and not _box_of_one(ink):
         return True

@@ -1,4 +1,4 @@
-"""Punctuation, digits and letters in running text. They are small and much alike, so their shapes must bear them out."""
+"""Punctuation, digits and letters in running text. They are small and much alike, so their shapes must agree."""
 
 import string
 

@@ -1,4 +1,4 @@
-"""Whether a cut holds all of its own strokes and no other ink; and if that is in doubt, which of its parts are sound."""
+"""Whether a cut holds all of its own strokes and no other ink; and if in doubt, which of its parts are sound."""
 
 from collections.abc import Sequence
 
@@ -11,12 +11,26 @@ from zihand.capture.page.graph import InkGraph
 from zihand.capture.page.parting import Cut
 from zihand.capture.page.weights import weights
 from zihand.characters.forms import form_of
+from zihand.ink.curves import box
 from zihand.numeric import Floats, runs_of
 
-SIGNS = ("any", "mark", "disputed", "severed", "crossed", "worst stroke", "worst ink", *PLACING, *SHAPE)
+SIGNS = (
+    "any",
+    "mark",
+    "disputed",
+    "severed",
+    "crossed",
+    "near",
+    "large and near",
+    "worst stroke",
+    "worst ink",
+    *PLACING,
+    *SHAPE,
+)
 FITTING = [SIGNS.index(name) for name in ("worst stroke", "worst ink", "long", "short", "aspect", *SHAPE)]
 OPEN = 3.0  # the lead below which a dispute leaves its ink suspect
 UNEXPLAINED = 0.5  # likewise a node's surplus, and the share of a stroke that lacks ink
+ALONE = 0.45  # heights of the line from other ink, beyond which none can have been mistaken for its own
 CLEARANCE = 0.15  # heights of the line between a sound part and any suspect ink
 
 
@@ -26,7 +40,7 @@ def risks_of(graph: InkGraph, cuts: Sequence[Cut]) -> Floats:
 
 
 def signs_of(graph: InkGraph, cuts: Sequence[Cut]) -> Floats:
-    """A row of `SIGNS` for each. A cursive hand fits poorly throughout, so a fit is set against the page's usual one."""
+    """A row of `SIGNS` for each. A cursive hand fits poorly throughout, so a fit is set against the page's."""
     signs = np.array([_signs(graph, cut) for cut in cuts])
     if (fitted := np.flatnonzero([cut.claim.model is not None for cut in cuts])).size:
         signs[np.ix_(fitted, FITTING)] -= np.median(signs[np.ix_(fitted, FITTING)], axis=0)
@@ -52,4 +66,17 @@ def _signs(graph: InkGraph, cut: Cut) -> list[float]:
     worst = match.lacking.max(initial=0), np.sort(match.surplus)[-3:].sum() / 3
     ink = max(graph.lengths[cut.nodes].sum() / cut.claim.size, 1) ** 0.5  # a complex character has more of every misfit
     measures = [*np.minimum(cut.claim.placing(cut.nodes), 5), *(match.measures / ink)]
-    return [1, cut.claim.is_mark, disputed, severed > 0, min(max(severed - 1, 0), 3), *worst, *measures]
+    near = _nearness(graph, cut)
+    large = sum(measures[PLACING.index(name)] for name in ("wide", "tall", "long", "off centre"))
+    cutting = disputed, severed > 0, min(max(severed - 1, 0), 3), near, near * large
+    return [1, cut.claim.is_mark, *cutting, *worst, *measures]
+
+
+def _nearness(graph: InkGraph, cut: Cut) -> float:
+    """From 0 where it stands clear of all other ink, to 1 where it touches some."""
+    if not len(cut.nodes):
+        return 0
+    points, reach = graph.points[cut.nodes], ALONE * cut.claim.size
+    middle, size = box(points)
+    others = np.setdiff1d(np.array(graph.tree.query_ball_point(middle, size.max() / 2 + reach, np.inf), int), cut.nodes)
+    return float(1 - cdist(points, graph.points[others]).min(initial=reach) / reach)

@@ -36,11 +36,12 @@ class Text(NamedTuple):
         return len(read) > 3 or (len(read) > 1 and any(one.line.length > HALVES * one.line.height for one in read))
 
     def written(self, allowed: Container[str] | None = None) -> tuple[str, float]:
-        """Its lines, parted by newlines, and the chance that all is right. Only `allowed` hanzi and letters are read."""
+        """Its lines, parted by newlines, and the chance that all is right. `allowed` limits hanzi and letters."""
         may_be = np.array([allowed is None or not char.isalnum() or char in allowed for char in ocr.alphabet()])
         lines, chance = [], 1.0
         for _, group in groupby((spot for spot in self.spots if spot.read), lambda spot: id(spot.line)):
-            chances = np.array([spot.chances.mean(0) for spot in (spots := list(group))]) * may_be
+            spots = list(group)
+            chances = np.array([spot.chances.mean(0) for spot in spots]) * may_be
             if np.median(chances.max(1)) > LEGIBLE:
                 lines.append(_spelt([ocr.alphabet()[column] for column in chances.argmax(1)], spots))
                 chance *= float(chances.max(1).prod())

@@ -45,8 +45,10 @@ def stated(spots: list[Spot], text: str) -> list[Spot]:
     for _, group in groupby(range(len(spots)), lambda at: id(spots[at].line)):
         line = np.array(list(group))
         fitting = np.where(places[line] >= 0, margins[line, columns[places[line]]] < 2, False)
-        for is_left, run in groupby(range(len(line)), lambda at: not fitting[at] or fitting.mean() < 0.5):
-            if is_left and len(left := line[list(run)]) > 1:
+        is_left = ~fitting | (fitting.mean() < 0.5)
+        edges = np.flatnonzero(np.diff(is_left)) + 1
+        for left, flags in zip(np.split(line, edges), np.split(is_left, edges), strict=True):
+            if flags[0] and len(left) > 1:
                 worth, found = align(margins[left], columns)
                 is_new = not np.isin(found[found >= 0], np.delete(places, left)).any()
                 if worth > (ANCHORED / 1.5 if is_new else ANCHORED):

@@ -1,6 +1,6 @@
-"""The weights of the measures by which ways of cutting are compared, and cuts are doubted.
+"""The weights of the measures by which ways of cutting are compared, cuts are doubted, and print is told.
 
-`scripts/fit_cuts.py` fits them, on made-up lines in which the true owner of all ink is known.
+`scripts/fit_cuts.py` and `scripts/fit_print.py` fit them, on made-up pages on which the true owner of all ink is known.
 """
 
 import json
@@ -15,7 +15,7 @@ from zihand.numeric import Floats
 
 @cache
 def fitted() -> dict[str, dict[str, float]]:
-    return json.loads(files(__package__).joinpath("data/cuts.json").read_text("utf-8"))
+    return json.loads(files(__package__).joinpath("data/weights.json").read_text("utf-8"))
 
 
 def weights(model: str, measures: Sequence[str]) -> Floats:

@@ -64,7 +64,7 @@ class PartsEngine:
             self._model = None
 
     def learn_parts(self, fit: Fit, strokes: Sequence[int]) -> None:
-        """Compose with some strokes of a sample whose others are in doubt. It is not drawn, nor is its layout learnt."""
+        """Compose with some strokes of a sample whose others are in doubt. Nothing else is learnt from it."""
         with self._lock:
             self._fragments.append(Fragment(fit, np.isin(np.arange(len(fit.strokes)), strokes)))
             self._model = None
