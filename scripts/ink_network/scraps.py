@@ -90,7 +90,9 @@ def _rules(paper: str, along: Floats, across: Floats, pitch: float, rng: Generat
         """With a `way`, they are dotted or dashed along it."""
         cover = np.clip(width / 2 + 0.5 - np.abs((place + period / 2) % period - period / 2), 0, min(width, 1))
         step = width + np.exp(rng.uniform(0.5, 2.4))
-        return cover if way is None else cover * np.clip(rng.uniform(0.15, 0.35) * step + 0.5 - abs(way % step - step / 2), 0, 1)  # fmt: skip
+        if way is None:
+            return cover
+        return cover * np.clip(rng.uniform(0.15, 0.35) * step + 0.5 - abs(way % step - step / 2), 0, 1)
 
     along = along + rng.normal(0, 0.04) * Y  # perspective
     if paper == "ruled":
@@ -105,13 +107,16 @@ def _rules(paper: str, along: Floats, across: Floats, pitch: float, rng: Generat
         cover = lines(across, pitch / 2) * lines(along, pitch / 2) * 1.5
     else:
         period, dashed = pitch / rng.choice([1, 1, 1, 2, 3]), rng.random() < 0.15
-        cover = np.maximum(lines(across, period, along if dashed else None), lines(along, period, across if dashed else None))  # fmt: skip
+        cover = np.maximum(
+            lines(across, period, along if dashed else None), lines(along, period, across if dashed else None)
+        )
         if kind > 0.85:  # separate boxes
             cover = np.maximum(lines(across - 0.08 * pitch, pitch), lines(across + 0.08 * pitch, pitch))
             cover = np.maximum(
                 cover, np.maximum(lines(along - 0.08 * pitch, pitch), lines(along + 0.08 * pitch, pitch))
             )
-            cover *= np.minimum(*(abs((one + pitch / 2) % pitch - pitch / 2) for one in (along, across))) > 0.08 * pitch - width  # fmt: skip
+            from_lanes = np.minimum(*(abs((one + pitch / 2) % pitch - pitch / 2) for one in (along, across)))
+            cover *= from_lanes > 0.08 * pitch - width
         elif kind > 0.55 and period == pitch:  # the guides of 田 and 米 paper
             guides = [(across + pitch / 2, along), (along + pitch / 2, across)]
             guides += [(along + across, along), (along - across, along)] * (kind > 0.72)
@@ -145,7 +150,8 @@ def _clutter(face: Face, size: float, pen: Floats, strength: float, rng: Generat
         y = rng.normal(0, 6) * (x / 80) ** 2 + (rng.random() < 0.25) * 2 * np.sin(x / rng.uniform(2, 4))
         line = (x + 1j * y) * np.exp(1j * (rng.normal(0, 0.04) if is_level else rng.uniform(0, 3.2)))
         points = np.column_stack([line.real, line.imag]) + rng.uniform(0, SCRAP, 2)
-        drawn = cv2.polylines(np.zeros(X.shape, np.uint8), [(16 * points).astype(np.int32)], False, 255, int(rng.integers(1, 4)), cv2.LINE_AA, 4)  # fmt: skip
+        drawn = np.zeros(X.shape, np.uint8)
+        cv2.polylines(drawn, [(16 * points).astype(np.int32)], False, 255, int(rng.integers(1, 4)), cv2.LINE_AA, 4)
         colour = pen if rng.random() < 0.6 else PENS[5] * 0.7
         layer(colour * rng.uniform(0.4, 1))[:] = cv2.GaussianBlur(drawn, (0, 0), rng.choice([0.3, 0.3, 2])) / 255
     if rng.random() < 0.2:  # a large watermark, a stain or a highlighter

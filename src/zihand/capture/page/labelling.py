@@ -4,6 +4,7 @@ The line's reading has the sense of the sentence on its side, but sees past a po
 So each cut is also read alone.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,10 +12,10 @@ import numpy as np
 
 from zihand.capture.check import CROSSED_OUT, doubts, evidence_of, margin
 from zihand.capture.cross_outs import is_crossed_out
-from zihand.capture.guessing import UNSURE, is_simple, likeliest, priors_among
+from zihand.capture.guessing import UNSURE, are_rare, is_simple, likeliest, priors_among
 from zihand.capture.page.cutouts import Cutout
 from zihand.capture.page.graph import InkGraph
-from zihand.capture.page.marks import has_shape, in_context
+from zihand.capture.page.marks import ALIKE, has_shape, in_context
 from zihand.capture.page.soundness import sound_strokes
 from zihand.capture.page.spots import FIRM, Spot
 from zihand.characters.charsets import is_hanzi
@@ -28,10 +29,11 @@ from zihand.recognition.evidence import Evidence
 UNCLEAR = Message("edges-unclear")
 CLIPPED = Message("clipped")
 NOT_IN_TEXT = Message("not-in-transcript")
-RISK = 0.35  # the chance of being badly cut from which a character is set aside
-PLAIN = 1.0  # the MQDF's margin below which it bears out such a reading, and PP-OCR need not see the cut
-SURE = 4.5  # the sureness from which a cut is taken under a label that the line's reading shares
-SURE_ALONE = 6.5  # and under another, or where the line's reading passed it over
+RISK = 0.5  # the chance of being badly cut from which a character is set aside
+CERTAIN, PLAIN = 0.99, 3.0  # a line's reading so sure, with the MQDF's margin below this, needs no more evidence
+IN_PROSE, IN_LIST = (0.42, 1.0), (1.0, 0.3)  # the weights of a cut read alone and in its line, which a list misleads
+SURE = 3.3  # the lead from which a cut is taken under a label that the line's reading shares
+SURE_ALONE = 5.0  # and under another, or where the line's reading passed it over
 BORNE_OUT, READ_OTHERWISE = 7.0, 1.5  # the margin allowed to a stated label, where the line's reading agrees; or not
 IN_DOUBT, READ_AS_OTHER = 0.05, 0.002  # the chance of that label in the line, below which it is each of those
 
@@ -39,7 +41,8 @@ IN_DOUBT, READ_AS_OTHER = 0.05, 0.002  # the chance of that label in the line, b
 def entries_of(graph: InkGraph, cutouts: Sequence[Cutout], has_text: bool) -> list[Entry | None]:
     """For each cut, in the order of the text. None for ink that is nothing of use."""
     evidences, spots = list(evidence_of(one.sample for one in cutouts)), [one.cut.claim.spot for one in cutouts]
-    priors = priors_among([spot.read for spot in spots if spot.chance > FIRM])
+    read = [spot.read for spot in spots if is_hanzi(spot.read)]
+    priors, is_list = priors_among(read), are_rare(read)
 
     def beside(at: int, step: int) -> str:
         return spots[at + step].char if 0 <= at + step < len(spots) and spots[at + step].line is spots[at].line else ""
@@ -51,10 +54,12 @@ def entries_of(graph: InkGraph, cutouts: Sequence[Cutout], has_text: bool) -> li
         if cutout.cut.claim.is_mark:
             char = spot.stated or (in_context(spot.read, beside(at, -1), beside(at, 1)) if spot.is_firm else "")
             return _mark(cutout, evidence, char) if char and has_text == bool(spot.stated) else None
-        char, doubt = (spot.stated, _checked(evidence, spot)) if spot.stated else _guessed(evidence, spot, priors)
+        char, doubt = (
+            (spot.stated, _checked(evidence, spot)) if spot.stated else _guessed(evidence, spot, priors, is_list)
+        )
         if not is_hanzi(char) or (doubt and not spot.stated and (has_text or not is_hanzi(spot.read))):
             return None
-        if (spot.stated or not doubt) and evidence.ink and is_crossed_out(evidence.ink, char):
+        if (spot.stated or not doubt) and _is_crossed_out(graph, cutout, evidence, char):
             doubt = CROSSED_OUT
         doubt = doubt or (NOT_IN_TEXT if has_text and not spot.stated else _flaw(cutout))
         sound = sound_strokes(graph, cutout.cut) if doubt == UNCLEAR and char == spot.char else ()
@@ -62,9 +67,7 @@ def entries_of(graph: InkGraph, cutouts: Sequence[Cutout], has_text: bool) -> li
         return Entry(replace(evidence.sample, label=char), doubt, basis, sound_strokes=sound)
 
     entries = list(parallel_map(entry, range(len(cutouts))))
-    # A rule's end is read as 一, a hole as 口 and dirt as a comma, so these count only on a line that has more.
-    sound = (one and not is_simple(one.char) and one.doubt != UNSURE for one in entries)
-    lines = {id(spot.line) for spot, is_sound in zip(spots, sound, strict=True) if is_sound or spot.stated}
+    lines = _written_lines(spots, entries)
     return [one if id(spot.line) in lines else None for spot, one in zip(spots, entries, strict=True)]
 
 
@@ -94,12 +97,29 @@ def _checked(evidence: Evidence, spot: Spot) -> Message | None:
     return Message("looks-like", rival=rival) if lead > BORNE_OUT else None
 
 
-def _guessed(evidence: Evidence, spot: Spot, priors: Floats) -> tuple[str, Message | None]:
-    if spot.is_firm and spot.chance > 0.99 and margin(evidence, spot.read, careful=False)[0] < -PLAIN:
+def _guessed(evidence: Evidence, spot: Spot, priors: Floats, is_list: bool) -> tuple[str, Message | None]:
+    is_certain = spot.is_firm and spot.chance > CERTAIN and not is_list
+    if is_certain and margin(evidence, spot.read, careful=False)[0] < PLAIN:
         return spot.read, None
     in_line = {}
     if spot.read:
         logs = np.log(spot.chances + 1e-6).mean(0)
         in_line = {ocr.alphabet()[column]: float(logs[column]) for column in np.argpartition(-logs, 20)[:20]}
-    char, sureness = likeliest(evidence, priors, in_line)
-    return char, None if sureness > (SURE if char == spot.read else SURE_ALONE) else UNSURE
+    char, lead = likeliest(evidence, priors, in_line, IN_LIST if is_list or not spot.read else IN_PROSE)
+    return char, None if lead > (SURE if char == spot.read or is_list else SURE_ALONE) else UNSURE
+
+
+def _is_crossed_out(graph: InkGraph, cutout: Cutout, evidence: Evidence, char: str) -> bool:
+    """Ink in which no lines meet is not, though 一 may look like a line through something."""
+    return bool(graph.degrees[cutout.cut.nodes].max() > 2 and evidence.ink and is_crossed_out(evidence.ink, char))
+
+
+def _written_lines(spots: Sequence[Spot], entries: Sequence[Entry | None]) -> set[int]:
+    """Those that surely are writing. A rule's end is read as 一, a hole as 口 and dirt as a comma."""
+    lines, words = set[int](), defaultdict[int, set[str]](set)
+    for spot, entry in zip(spots, entries, strict=True):
+        if spot.stated or (entry and entry.doubt != UNSURE and not is_simple(entry.char)):
+            lines.add(id(spot.line))
+        elif entry and entry.is_sound and entry.char.isalnum() and entry.char not in ALIKE + "一口":
+            words[id(spot.line)].add(entry.char)
+    return lines | {line for line, chars in words.items() if len(chars) > 1}

@@ -59,7 +59,7 @@ def text_of(photo: Bitmap, transcript: str = "") -> Text | None:
         spots = stated(spots, transcript) if transcript and spots else spots
         pairs = (a.stated + b.stated for a, b in pairwise(spots) if a.stated and b.stated and a.read == a.stated)
         readings.append((sum(pair in transcript for pair in pairs), Text(facing, spots)))
-        if readings[-1][0] >= MATCHED * (min(len(spots), len(transcript)) - 1):
+        if not transcript or readings[-1][0] >= MATCHED * (min(len(spots), len(transcript)) - 1):
             break
     text = max(readings, key=lambda reading: reading[0])[1]
     return text if text.spots else None
