@@ -134,7 +134,7 @@ def _guides(cover: Floats, pen: Floats, level: float, rng: Generator) -> tuple[F
 
 def _clutter(face: Face, size: float, pen: Floats, strength: float, rng: Generator) -> list[tuple[Floats, Floats]]:
     """What else shows on paper, as covers with what they absorb."""
-    layers = []
+    layers: list[tuple[Floats, Floats]] = []
 
     def layer(absorbed: Floats | float) -> Floats:
         layers.append((np.zeros((SCRAP, SCRAP), np.float32), np.ones(3) * absorbed))

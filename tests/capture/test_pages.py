@@ -197,7 +197,7 @@ def test_a_small_page_is_a_page(tmp_path):
 
 
 def test_recognize_gives_the_text_of_a_page_a_line_and_a_trace(collected, run, tmp_path):
-    Image.fromarray(np.hstack([example_image(char) for char in "我们的国家"])).reduce(3).save(tmp_path / "line.png")
+    Image.fromarray(np.hstack([example_image(char) for char in TEXT[:5]])).reduce(3).save(tmp_path / "line.png")
     strokes = [(line + np.array([at, 0])).tolist() for at, char in enumerate("今天下雨") for line in printed(char)]
     (tmp_path / "pad.json").write_text(json.dumps(strokes))
     Image.fromarray(example_image("我")).save(tmp_path / "one.png")
@@ -205,9 +205,9 @@ def test_recognize_gives_the_text_of_a_page_a_line_and_a_trace(collected, run, t
         "recognize", collected[0], *(tmp_path / name for name in ("line.png", "pad.json", "one.png")), "--json"
     )
     page, *others = (json.loads(row)["text"] for row in result.stdout.splitlines())
-    assert others == ["我们的国家", "今天下雨", "我"]
+    assert others == [TEXT[:5], "今天下雨", "我"]
     assert page.count("\n") == 4
-    assert sum(map(str.__eq__, page.replace("\n", ""), TEXT)) >= 0.93 * len(TEXT)
+    assert sum(map(str.__eq__, page.replace("\n", ""), TEXT, strict=True)) >= 0.93 * len(TEXT)
 
 
 def test_a_lone_character_on_its_side(tmp_path):

@@ -28,7 +28,16 @@ MISS = 0.078  # ems from a stroke at which ink is half unexplained, and the reve
 ACROSS = 0.06  # ems that ink counts as further off for running at right angles to it
 LOW_MARKS, IN_TWO = "，,。.、", ':;!?ij=“”"'
 
-PLACING = ("no hanzi", "off centre", "off line", "wide", "tall", "no mark", "mark off centre", "mark off line")
+PLACING: tuple[str, ...] = (
+    "no hanzi",
+    "off centre",
+    "off line",
+    "wide",
+    "tall",
+    "no mark",
+    "mark off centre",
+    "mark off line",
+)
 PLACING += ("mark long", "mark short", "mark pieces", "mark broken", "unknown ink", "long", "short", "aspect")
 SHAPE = ("lacking", "lacking strokes", "surplus", "surplus pieces", "bending", "unlikely")
 HOPELESS = (3, 5, 3, 1, 5, 30)  # those of a hanzi with next to no ink

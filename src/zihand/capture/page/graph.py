@@ -104,7 +104,7 @@ class InkGraph:
         """The numbers of each node's links, padded with -1."""
         ends = self.links.ravel()
         order = np.argsort(ends, kind="stable")
-        table = np.full((len(self.points), max(self.degrees.max(), 1)), -1)
+        table = np.full((len(self.points), int(self.degrees.max(initial=1))), -1)
         table[ends[order], np.arange(len(ends)) - (np.cumsum(self.degrees) - self.degrees)[ends[order]]] = order // 2
         return table
 

@@ -42,8 +42,8 @@ class Page(NamedTuple):
 
     def turned(self, quarters: int) -> Page:
         """Anticlockwise. The fine picture is large, and is not copied."""
-        turned = Page(*(np.rot90(one, quarters) for one in self))
-        return Page(*map(np.ascontiguousarray, turned[:-1]), turned.fine)
+        *small, fine = (np.rot90(one, quarters) for one in self)
+        return Page._make([*map(np.ascontiguousarray, small), fine])
 
 
 def page_of(photo: Bitmap, survey: Survey) -> Page:

@@ -98,7 +98,7 @@ def _smoothed(line: Line) -> Line:
 
 def _measured(lines: list[Line], cover: Floats) -> list[Line]:
     """Each line with the height of its ink, and through the middle of that. One with next to no ink is left out."""
-    y, x = np.nonzero(cover[::2, ::2] > 0.4) * np.array(2.0)
+    y, x = 2 * np.array(np.nonzero(cover[::2, ::2] > 0.4), float)
     nearest, measured = _nearest(lines, x, y), []
     for number, line in enumerate(lines):
         offsets = y[nearest == number] - line.y_at(x[nearest == number])

@@ -74,7 +74,7 @@ def read_page(text: Text, source: str, has_transcript: bool) -> PageReading:
     cuts = cuts_of(graph, text.spots, is_column)
     is_printed = printed_among(page, graph, cuts)
     hanzi = [cut for cut, typed in zip(cuts, is_printed, strict=True) if is_hanzi(cut.claim.char) and not typed]
-    sizes = [np.ptp(graph.points[cut.nodes], axis=0).max() for cut in hanzi if len(cut.nodes)]
+    sizes = [float(np.ptp(graph.points[cut.nodes], axis=0).max()) for cut in hanzi if len(cut.nodes)]
     usual = float(np.percentile(sizes or [cuts[0].claim.size], 60)) + 2 * float(np.median(graph.radii))
 
     written, printed = list[Cutout](), list[Cutout]()

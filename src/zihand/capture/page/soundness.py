@@ -63,7 +63,7 @@ def sound_strokes(graph: InkGraph, cut: Cut) -> tuple[int, ...]:
 def _signs(graph: InkGraph, cut: Cut) -> list[float]:
     match, severed = cut.claim.match(cut.nodes), len(graph.severed(cut.nodes))
     disputed = min(sum(2 / (1 + np.exp(min(dispute.lead, 20) / 1.5)) for dispute in cut.disputes), 1.5)
-    worst = match.lacking.max(initial=0), np.sort(match.surplus)[-3:].sum() / 3
+    worst = float(match.lacking.max(initial=0)), float(np.sort(match.surplus)[-3:].sum() / 3)
     ink = max(graph.lengths[cut.nodes].sum() / cut.claim.size, 1) ** 0.5  # a complex character has more of every misfit
     measures = [*np.minimum(cut.claim.placing(cut.nodes), 5), *(match.measures / ink)]
     near = _nearness(graph, cut)

@@ -88,7 +88,7 @@ def strip_of(page: Page, picture: Floats, line: Line, stretch: float = 1) -> Str
 
 def read(strip: Strip, line: Line) -> list[Spot]:
     """The best path through the network's steps."""
-    steps, spots = ocr.read_line(np.pad(strip.picture, ((0, 0), (ocr.STEP,) * 2), constant_values=1)), []
+    steps, spots = ocr.read_line(np.pad(strip.picture, ((0, 0), (ocr.STEP,) * 2), constant_values=1)), list[Spot]()
     best, spaced = steps.argmax(1), False
     for column, run in groupby(range(len(steps)), best.__getitem__):
         if ocr.alphabet()[column]:
@@ -132,7 +132,7 @@ def _stood_up(strip: Strip, spots: list[float]) -> Strip:
         piece, spare = np.rot90(strip.picture[:, start:stop], -1), max(ocr.SIDE - (stop - start), 0)
         piece = np.pad(piece, ((spare // 2, spare - spare // 2), (0, 0)), constant_values=1)
         pictures.append(cv2.resize(piece, (ocr.SIDE, ocr.SIDE), interpolation=cv2.INTER_AREA))
-        x.append(np.linspace(*np.interp([0.3, 0.7], [0, 1], strip.x[[start, stop - 1]]), ocr.SIDE))
+        x.append(np.interp(np.linspace(0.3, 0.7, ocr.SIDE), [0, 1], strip.x[[start, stop - 1]]))
     return Strip(np.hstack(pictures), np.concatenate(x))
 
 

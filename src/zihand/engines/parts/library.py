@@ -126,7 +126,8 @@ def _runs(fit: Fit, sound: Mask, order: Ints, whole: Mask, offset: int) -> Float
     doubts = DOUBTFUL * fit.doubts**2 + DOUBTFUL_SAMPLE * fit.doubts.mean()
     doubts += FAINT * np.array([np.mean(line[:, 2] < HAIRLINE * fit.pen) for line in fit.strokes])
     costs = inside[:, :-1] @ doubts + CUT_JOIN * cut
-    return np.column_stack([offset + starts, stops - starts, costs])[~inside[:, :-1][:, ~sound].any(1)]
+    runs: Floats = np.column_stack([offset + starts, stops - starts, costs])
+    return runs[~inside[:, :-1][:, ~sound].any(1)]
 
 
 @compiled
