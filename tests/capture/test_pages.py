@@ -35,8 +35,8 @@ def mark(char):
     return drawn([(stroke - 0.5) * 0.8 + 0.5 for stroke in symbols()[char].strokes], 6, len(example_image("我")))
 
 
-def photo(path, page=None, shot=Shot(1700, tilt=8, turn=3, shadow=0.6)):  # noqa: B008 - it is immutable
-    path.write_bytes(photograph(page_of() if page is None else page, np.random.default_rng(0), shot))
+def photo(path, page=TEXT, shot=Shot(1700, tilt=8, turn=3, shadow=0.6)):  # noqa: B008 - it is immutable
+    path.write_bytes(photograph(page_of(page) if isinstance(page, str) else page, np.random.default_rng(0), shot))
     return path
 
 
@@ -92,7 +92,7 @@ def test_a_rubbing_in_columns(tmp_path):
 
 def test_one_transcript_runs_across_pages_and_around_slips(tmp_path):
     written = TEXT[:10] + "我" + TEXT[11:20] + TEXT[23:30], TEXT[30:45] + "的" + TEXT[45:]
-    pages = [photo(tmp_path / f"{number}.jpg", page_of(text)) for number, text in enumerate(written, 1)]
+    pages = [photo(tmp_path / f"{number}.jpg", text) for number, text in enumerate(written, 1)]
     report = zihand.collect(pages, tmp_path / "me.hand", transcript=transcript(tmp_path / "all.txt", TEXT, "utf-16"))
     assert set(report.added) <= set(TEXT) - {TEXT[10], *TEXT[20:23]}
     assert len(report.added) >= len(TEXT) - 6
@@ -129,7 +129,7 @@ def test_pictures_of_pages_spare_the_users_files_and_go_when_stale(collected, ru
     (tmp_path / "me-read-1.png").write_text("mine")
     for number in (2, 3):
         (tmp_path / f"me-read-{number}.png").write_bytes(collected[1].pages[0].picture.read_bytes())
-    result = run("collect", photo(tmp_path / "p.jpg", page_of(TEXT[:8])).name, "-o", "me.hand", cwd=tmp_path)
+    result = run("collect", photo(tmp_path / "p.jpg", TEXT[:8]).name, "-o", "me.hand", cwd=tmp_path)
     assert "p.jpg: read 8 characters, took " in result.stdout and "See me-read-2.png" in result.stdout
     assert (tmp_path / "me-read-1.png").read_text() == "mine"
     assert not (tmp_path / "me-read-3.png").exists()
@@ -150,7 +150,7 @@ def test_spacing_is_kept_as_statistics_that_go_with_the_page(collected):
 def test_the_writers_marks_are_collected(tmp_path):
     text = f"{TEXT[:5]}，{TEXT[5:9]}？{TEXT[9:12]}37{TEXT[12:16]}。"
     transcript(tmp_path / "page.txt", text)
-    assert set(zihand.collect(photo(tmp_path / "page.jpg", page_of(text)), tmp_path / "me.hand").added) >= {*"，？37。"}
+    assert set(zihand.collect(photo(tmp_path / "page.jpg", text), tmp_path / "me.hand").added) >= {*"，？37。"}
 
 
 def typed_page(page):
@@ -184,7 +184,7 @@ def test_print_is_left_out_and_a_page_of_it_is_an_error(tmp_path):
 
 def test_a_page_that_is_not_its_transcript_is_an_error(tmp_path):
     page, text = (
-        photo(tmp_path / "page.jpg", page_of(TEXT[:12])),
+        photo(tmp_path / "page.jpg", TEXT[:12]),
         transcript(tmp_path / "t.txt", "春眠不觉晓处处闻啼鸟"),
     )
     with pytest.raises(zihand.InputError, match=r"page\.jpg: what it says is not in the transcript"):
@@ -193,7 +193,7 @@ def test_a_page_that_is_not_its_transcript_is_an_error(tmp_path):
 
 
 def test_a_small_page_is_a_page(tmp_path):
-    assert len(zihand.collect(photo(tmp_path / "p.jpg", page_of(HALF), Shot(690)), tmp_path / "me.hand").added) >= 24
+    assert len(zihand.collect(photo(tmp_path / "p.jpg", HALF, Shot(690)), tmp_path / "me.hand").added) >= 24
 
 
 def test_recognize_gives_the_text_of_a_page_a_line_and_a_trace(collected, run, tmp_path):

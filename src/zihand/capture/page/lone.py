@@ -22,6 +22,8 @@ GLANCE = 500  # pixels on the longer side of the copy in which ink is sought
 FAINTEST = 0.13  # the darkness of the lightest pencil
 ALONE = 3.2  # sizes of its largest piece, within which all of one character lies
 LONGEST, OBLONG = 10.0, 1.7  # the most ink that one character has, in its sizes; and the ratio of its sides
+THIN = 0.25  # of a piece's length: the most that a rule has across, and that a stroke has on the picture's edge
+KEPT = 0.4  # the least share of the width and the height of a quick look's ink that a careful one must find
 FIRST_TURN = 1.5  # the evidence that lies in its being upright as it is shown
 PICKED = 1.0  # the margin within which it may take a label from a longer text
 
@@ -29,7 +31,7 @@ PICKED = 1.0  # the margin within which it may take a label from a longer text
 def may_be_text(photo: Bitmap) -> bool:
     """A quick look at a grey photo: whether its ink is too much, too long or too scattered for one character."""
     ink = _rough_ink(photo)[0]
-    if ink.any() and not _box_of_one(ink):
+    if len(_pieces(ink)) and not _box_of_one(ink):
         return True
     short, long = sorted(cv2.boundingRect(ink.view(np.uint8))[2:])
     outlines = cv2.findContours(ink.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
@@ -52,6 +54,8 @@ def lone_character(photo: Bitmap, transcript: str) -> Entry | None:
     within = cv2.resize(page.lines, blots.shape[::-1]) > 0.5
     if not (own := np.isin(blots, blots[within]) & (blots > 0)).any():
         return None
+    if min(np.divide(*(cv2.boundingRect(mask.view(np.uint8))[2:] for mask in (own, within)))) < KEPT:
+        return None  # most of what seemed ink was the paper's edge, or a shadow's
     image = cut_out(page.fine, own)[0]
     turns = evidence_of(sample_of(np.rot90(image, turn), max(image.shape)) for turn in range(4))
     read = [(one, _labelled(one, transcript)) for one in turns if isinstance(one, Evidence)]
@@ -77,7 +81,10 @@ def _rough_ink(photo: Bitmap) -> tuple[Mask, bool]:
     scale = min(1.0, GLANCE / max(photo.shape))
     size = [max(1, round(side * scale)) for side in photo.shape[1::-1]]
     grey = cv2.resize(photo, size, interpolation=cv2.INTER_AREA)
-    is_negative = bool(((grey.astype(np.float32) - cv2.medianBlur(grey, max(size) // 4 | 3)) ** 3).sum() > 0)
+    coarse = grey[:: (step := max(size) // 128 + 1), ::step]
+    ground = cv2.resize(cv2.medianBlur(np.ascontiguousarray(coarse), max(coarse.shape) // 4 | 3), size)
+    departures = grey.astype(np.float32) - ground
+    is_negative = bool((departures * departures * departures).sum() > 0)
     grey = 255 - grey if is_negative else grey
     darkness: Floats = darkness_of(grey, paper_of(grey, max(size) / 8))
     marked = darkness[darkness > FAINTEST]
@@ -93,8 +100,10 @@ def _box_of_one(ink: Mask) -> tuple[int, int, int, int] | None:
 
 
 def _pieces(ink: Mask) -> Ints:
-    """The boxes of the pieces that are no specks, nor what runs in from the edge: a rule, a desk or a shadow."""
-    boxes = cv2.connectedComponentsWithStats(ink.view(np.uint8))[2][1:]
-    inside = (boxes[:, :2] > 0).all(1) & (boxes[:, :2] + boxes[:, 2:4] < ink.shape[::-1]).all(1)
-    boxes = boxes[inside] if inside.any() else boxes
+    """The boxes of the pieces that are no specks, nor a rule from edge to edge, nor a desk or a shadow along an edge."""
+    count, numbers, boxes, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    on_rim = np.bincount(np.concatenate([numbers[0], numbers[-1], numbers[:, 0], numbers[:, -1]]), minlength=count)
+    short, long = np.sort(boxes[:, 2:4], axis=1).T
+    is_rule = (boxes[:, 2:4] == ink.shape[::-1]).any(1) & (short < THIN * long)
+    boxes = boxes[(np.arange(count) > 0) & ~is_rule & (on_rim < THIN * long)]
     return boxes[boxes[:, 4] > 0.02 * boxes[:, 4].max(initial=0)]

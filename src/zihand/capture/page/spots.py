@@ -99,7 +99,7 @@ def read(strip: Strip, line: Line) -> list[Spot]:
             chances[[0, -1]] = 0  # a step is often shared with the blank, which says nothing of which character it is
             x = float(np.interp(middle, range(len(strip.x)), strip.x))
             spots.append(Spot(line, x, chances[None] / chances.sum(), follows_space=spaced and bool(spots)))
-        spaced = column == steps.shape[1] - 1 if column else spaced
+        spaced = bool(column == steps.shape[1] - 1) if column else spaced
     return spots
 
 

@@ -1,7 +1,7 @@
 """What the lines of a photo say, before any ink is cut."""
 
 from collections.abc import Container
-from itertools import chain, groupby, pairwise
+from itertools import chain, combinations, groupby, pairwise
 from typing import NamedTuple
 
 import cv2
@@ -20,7 +20,7 @@ from zihand.recognition import ocr
 
 MATCHED = 0.5  # the share of a grid that must run as its transcript does, or it is read the other way too
 LEGIBLE = 0.5  # the chance from which a spot is a character, and not a hole or a stain that had to be called something
-HALVES = 1.6  # heights of the line that two characters span, and the halves of one do not
+HALVES = 0.85  # heights of the line within which two spots may be on the halves of one character
 
 
 class Text(NamedTuple):
@@ -33,7 +33,9 @@ class Text(NamedTuple):
     def is_several(self) -> bool:
         """Whether it is surely more than one character."""
         read = [spot for spot in self.spots if spot.chance > LEGIBLE]
-        return len(read) > 3 or (len(read) > 1 and any(one.line.length > HALVES * one.line.height for one in read))
+        firm = [spot for spot in read if spot.is_firm]
+        steps = (np.hypot(*(a.centre - b.centre)) / a.line.height for a, b in combinations(firm, 2))
+        return len(read) > 3 or any(step > HALVES for step in steps)
 
     def written(self, allowed: Container[str] | None = None) -> tuple[str, float]:
         """Its lines, parted by newlines, and the chance that all is right. `allowed` limits hanzi and letters."""
