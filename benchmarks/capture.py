@@ -2,18 +2,22 @@
 
 python benchmarks/capture.py sheets WRITER... [--count 50] [--seed 0]   # made-up photos of filled sheets
 python benchmarks/capture.py slips WRITER... [--count 12] [--seed 0]    # of symbols in their neighbours' cells
-python benchmarks/capture.py pages WRITER [--count 12] [--seed 0]       # made-up photos of running text
-python benchmarks/capture.py real PHOTO...                              # each with its transcript beside it
+python benchmarks/capture.py pages WRITER... [--count 12] [--gap 0.2]   # made-up photos of running text
+python benchmarks/capture.py real PHOTO... [--texts DIR] [--cuts DIR]   # each with its transcript beside it, or in DIR
+python benchmarks/capture.py speed WRITER [--count 8]                   # the time for one page, and for many at once
 python benchmarks/capture.py photograph WRITER FOLDER                   # 12-megapixel photos of filled sheets
 """
 
 import argparse
+import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +30,7 @@ from mockup.crossing import KINDS
 
 import zihand
 from zihand.api.sheets import SYMBOLS
+from zihand.capture.page.transcript import characters_of
 from zihand.characters.charsets import is_hanzi
 from zihand.characters.reference import reference
 from zihand.formats import hand
@@ -33,6 +38,7 @@ from zihand.formats.entries import CROSSED_OUT
 from zihand.ink.picture import picture_of
 from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats
+from zihand.output.doubtful import samples_picture
 
 
 def images_of(writer: Path, wanted: str | None = None) -> dict[str, Bitmap]:
@@ -41,18 +47,18 @@ def images_of(writer: Path, wanted: str | None = None) -> dict[str, Bitmap]:
 
 
 def collected(photo: Path, transcript: str | None = None) -> tuple[list[hand.Entry], float]:
-    """The entries, and the seconds taken. The photo is read alone in a new folder."""
+    """The entries, and the CPU-seconds taken. The photo is read alone in a new folder."""
     with tempfile.TemporaryDirectory() as folder:
         copy, output = Path(shutil.copy(photo, folder)), Path(folder, "me.hand")
         if transcript:
             copy.with_suffix(".txt").write_text(transcript, "utf-8")
-        start = time.perf_counter()
+        start = time.process_time()
         try:
             zihand.collect(copy, output)
         except zihand.InputError as error:
             print("  refused:", str(error).rpartition(".jpg: ")[2])
-            return [], time.perf_counter() - start
-        seconds = time.perf_counter() - start
+            return [], time.process_time() - start
+        seconds = time.process_time() - start
         return list(hand.load(output)), seconds
 
 
@@ -137,45 +143,80 @@ def _tabulate(totals: Counter[str]) -> None:
 
 
 def pages(args: argparse.Namespace, folder: Path) -> None:
-    images, totals = images_of(args.paths[0]), Counter[str]()
-    chars = [char for char in images if char in reference()]
-    chances = np.array([reference().frequency(char) + 1e-7 for char in chars]) ** 0.8
+    """Writers and papers take turns, in rows and in columns."""
+    writers, totals = list(map(images_of, args.paths)), Counter[str]()
     for seed in range(args.seed, args.seed + args.count):
         rng = np.random.default_rng(seed)
-        text = "".join(rng.choice(chars, 300, p=chances / chances.sum()))
-        kind, vertical, pen = ["plain", "ruled", "squared"][seed % 3], seed % 2 == 1, str(rng.choice(list(paper.PENS)))
-        page, count = paper.written_page(
-            [images[c] for c in text], rng, 8.5, rng.uniform(0.1, 0.3), vertical, kind, pen
-        )
+        kind, vertical, pen = paper.PAPERS[seed % len(paper.PAPERS)], seed % 2 == 1, str(rng.choice(list(paper.PENS)))
+        page, text = _written(writers[seed % len(writers)], rng, args.gap, vertical, kind, pen)
         shot = faults(rng)._replace(side=4000, tilt=rng.uniform(0, 15), turn=90 * rng.integers(4) + rng.normal(0, 4))
-        (folder / "photo.jpg").write_bytes(photograph(page, rng, shot))
-        totals += _both_ways(
-            f"{seed} {kind} {'columns' if vertical else 'rows'} {pen}", folder / "photo.jpg", text[:count]
+        (photo := folder / f"{seed}-{kind}-{'columns' if vertical else 'rows'}-{pen}.jpg").write_bytes(
+            photograph(page, rng, shot)
         )
+        totals += _both_ways(photo, text, args.cuts)
     _sum_up(totals)
 
 
+def _written(
+    images: dict[str, Bitmap], rng: np.random.Generator, gap: float, vertical: bool, kind: str, pen: str
+) -> tuple[Floats, str]:
+    """A page of up to 300 hanzi, picked about as often as in real text but making no sense; and what it says."""
+    chars = [char for char in images if char in reference()]
+    chances = np.array([reference().frequency(char) + 1e-7 for char in chars]) ** 0.8
+    text = "".join(rng.choice(chars, 300, p=chances / chances.sum()))
+    page, count = paper.written_page([images[char] for char in text], rng, 8.5, gap, vertical, kind, pen)
+    return page, text[:count]
+
+
 def real(args: argparse.Namespace, _: Path) -> None:
-    texts = {photo: photo.with_suffix(".txt") for photo in args.paths if photo.with_suffix(".txt").exists()}
-    _sum_up(sum((_both_ways(p.name, p, text.read_text("utf-8").strip()) for p, text in texts.items()), Counter[str]()))
+    texts = {photo: (args.texts or photo.parent) / f"{photo.stem}.txt" for photo in args.paths}
+    known = {photo: characters_of(text.read_text("utf-8")) for photo, text in texts.items() if text.exists()}
+    _sum_up(sum((_both_ways(photo, text, args.cuts) for photo, text in known.items()), Counter[str]()))
 
 
-def _both_ways(name: str, photo: Path, text: str) -> Counter[str]:
-    counts, line = Counter({"written": len(text)}), f"{name}: {len(text)} written"
+def _both_ways(photo: Path, text: str, cuts: Path | None) -> Counter[str]:
+    """A label counts as wrong if the text lacks it, or has it less often."""
+    hanzi = "".join(filter(is_hanzi, text))
+    counts, line = Counter(written=len(hanzi)), f"{photo.name}: {len(hanzi)} hanzi"
     for way, transcript in (("with", text), ("without", None)):
         entries, seconds = collected(photo, transcript)
-        samples = [entry.sample for entry in entries if not entry.doubt]
-        surplus = Counter(sample.label or "" for sample in samples) - Counter(text)
-        counts.update({way: len(samples) - surplus.total(), f"wrong {way}": surplus.total()})
-        line += f"; {way} a transcript {counts[way]} in {seconds:.1f} s, and not in it: {''.join(surplus) or 'none'}"
-    print(line, flush=True)
+        used = [entry for entry in entries if entry.is_sound]
+        labels = Counter(entry.char for entry in used if is_hanzi(entry.char))
+        wrong = labels - Counter(hanzi)
+        counts.update({way: labels.total() - wrong.total(), f"wrong {way}": wrong.total()})
+        line += f"; {way} a transcript {counts[way]} and {len(used) - labels.total()} marks in {seconds:.1f} CPU-s"
+        line += f", wrong: {''.join(wrong.elements()) or 'none'}"
+        if cuts:
+            cuts.mkdir(parents=True, exist_ok=True)
+            title, notes = Message("picture-samples", count=len(used)), [Message("quoted", text="")] * len(used)
+            (cuts / f"{photo.stem}-{way}.png").write_bytes(samples_picture(title, used, notes))
+    read = "".join(filter(is_hanzi, next(zihand.recognize(photo)).text))
+    counts["recognized"] = sum(run.size for run in SequenceMatcher(None, hanzi, read, False).get_matching_blocks())
+    print(f"{line}; recognized in order {counts['recognized']}", flush=True)
     return counts
 
 
 def _sum_up(totals: Counter[str]) -> None:
     for way in ("with", "without"):
         share, wrong = totals[way] / totals["written"], totals[f"wrong {way}"]
-        print(f"{way} a transcript: {share:.1%} of {totals['written']:,}, and {wrong} that the text lacks")
+        print(f"{way} a transcript: {share:.1%} of {totals['written']:,} hanzi, and {wrong} that the text lacks")
+    print(f"recognized in order: {totals['recognized'] / totals['written']:.1%}")
+
+
+def speed(args: argparse.Namespace, folder: Path) -> None:
+    """`zihand collect` on 12-megapixel photos of 300 characters. The first run compiles, and so is not counted."""
+    images, rng, photos = images_of(args.paths[0]), np.random.default_rng(args.seed), list[Path]()
+    for number in range(args.count):
+        photos.append(folder / f"page{number}.jpg")
+        page = _written(images, rng, args.gap, False, "ruled", "blue")[0]
+        photos[-1].write_bytes(photograph(page, rng, Shot(4000, 8, 2, 2, 0.6)))
+    for run, some in enumerate([photos[:1], photos[:1], photos]):
+        command = [sys.executable, "-m", "zihand", "collect", *some, "-o", folder / f"{run}.hand"]
+        before = os.times()
+        subprocess.run(command, check=True, capture_output=True)
+        *_, user, system, wall = np.subtract(os.times(), before)
+        if run:
+            print(f"{len(some)} at once: {wall:.1f} s, and {user + system:.1f} CPU-s, on {os.cpu_count()} cores")
 
 
 def photograph_sheets(args: argparse.Namespace, folder: Path) -> None:
@@ -195,14 +236,24 @@ def sheet_photo(sheet: zihand.SheetReport, number: int, images: dict[str, Bitmap
 
 
 def main() -> None:
-    jobs = {"sheets": sheets, "slips": slips, "pages": pages, "real": real, "photograph": photograph_sheets}
+    jobs = {
+        "sheets": sheets,
+        "slips": slips,
+        "pages": pages,
+        "real": real,
+        "speed": speed,
+        "photograph": photograph_sheets,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("paths", type=Path, nargs="+")
     parser.add_argument("--count", type=int)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--gap", type=float, default=0.2, help="between characters, in their sizes; 0 makes them touch")
+    parser.add_argument("--texts", type=Path)
+    parser.add_argument("--cuts", type=Path, help="where to draw the cuts that are in use, to count the dirty ones")
     args = parser.parse_args()
-    args.count = args.count or (50 if args.job == "sheets" else 12)
+    args.count = args.count or {"sheets": 50, "speed": 8}.get(args.job, 12)
     with tempfile.TemporaryDirectory() as folder:
         jobs[args.job](args, Path(folder))
 

@@ -21,7 +21,7 @@ from zihand.recognition.evidence import Evidence
 GLANCE = 500  # pixels on the longer side of the copy in which ink is sought
 FAINTEST = 0.13  # the darkness of the lightest pencil
 ALONE = 3.2  # sizes of its largest piece, within which all of one character lies
-LONGEST, OBLONG = 10.0, 1.7  # the most ink that one character has, in its sizes; and the ratio of its sides
+LONGEST, OBLONG = 10.0, 1.5  # the most ink that one character has, in its sizes; and the ratio of its sides
 THIN = 0.25  # of a piece's length: the most that a rule has across, and that a stroke has on the picture's edge
 KEPT = 0.4  # the least share of the width and the height of a quick look's ink that a careful one must find
 FIRST_TURN = 1.5  # the evidence that lies in its being upright as it is shown

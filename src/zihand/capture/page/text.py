@@ -20,7 +20,7 @@ from zihand.recognition import ocr
 
 MATCHED = 0.5  # the share of a grid that must run as its transcript does, or it is read the other way too
 LEGIBLE = 0.5  # the chance from which a spot is a character, and not a hole or a stain that had to be called something
-HALVES = 0.85  # heights of the line within which two spots may be on the halves of one character
+HALVES = 0.78  # heights of the line within which two spots may be on the halves of one character
 
 
 class Text(NamedTuple):
