@@ -14,6 +14,7 @@ from PIL import Image
 
 import zihand
 from tests.inks import SHARED, drawn, example_image, overlap, printed
+from zihand.capture.page.lines import Line, in_order
 from zihand.capture.page.transcript import align
 from zihand.characters.symbols import symbols
 from zihand.formats import hand
@@ -231,6 +232,14 @@ def test_a_picture_of_no_writing_gives_no_sample(tmp_path, kind):
     Image.fromarray(pixels.astype(np.uint8)).save(tmp_path / "photo.png")
     with pytest.raises(zihand.InputError, match=r"photo\.png"):
         zihand.collect(tmp_path, tmp_path / "me.hand")
+
+
+def test_pages_that_lie_side_by_side_are_read_in_turn():
+    def lines(left, length):
+        return [Line(np.array([left, left + length]), np.full(2, 60.0 * row + left / 100)) for row in range(5)]
+
+    for length, starts in ((400, [0] * 5 + [700] * 5), (100, [0, 700] * 5)):  # short lines are a table's rows
+        assert [line.x[0] for line in in_order(lines(700, length) + lines(0, length))] == starts
 
 
 def test_alignment_steps_over_dirt_and_omissions():

@@ -1,5 +1,6 @@
 """The studio's guards, and its editor. No socket is opened."""
 
+import time
 from unittest.mock import MagicMock
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 import zihand
+from tests.capture.test_pages import photo
 from tests.inks import example_sample, printed
 from zihand.api.editor import HandEditor
 from zihand.formats import hand
@@ -36,6 +38,18 @@ def test_other_sites_are_refused(client, headers):
     assert [
         studio.request(*one, headers=headers).status_code for one in (("GET", "/api/state"), ("POST", "/api/undo"))
     ] == [403] * 2
+
+
+def test_a_page_is_tallied_and_shown_and_its_picture_is_not_left_beside_the_hand(client, tmp_path_factory, tmp_path):
+    studio, page = client(), photo(tmp_path_factory.mktemp("page") / "diary.jpg", "中国银第鱼")
+    studio.post("/api/photos", files={"file": ("diary.jpg", page.read_bytes())})
+    while (job := studio.get("/api/state").json()["jobs"][0])["state"] in ("waiting", "running"):
+        time.sleep(0.1)
+    (told,) = job["result"]["pages"]
+    assert told["words"]["en"] == "diary.jpg: read 5 characters, took 5, set 0 aside and missed 0"
+    assert studio.get(told["picture"]).headers["content-type"] == "image/png"
+    assert studio.get("/api/pages/1.png").status_code == 404
+    assert not list(tmp_path.glob("*.png"))
 
 
 def test_with_a_secret_nothing_is_served_without_it(client):

@@ -17,6 +17,7 @@ ALONG, ACROSS = 1.1, 0.24  # of blur, which melts a line into one ridge
 APART = 0.62  # ridges closer than this are one line
 BRIDGED = 4.0  # the longest gap in a line
 REACH = 1.3  # ink further than this from a line's middle is not of it
+FULL, FEWEST = 7.0, 4  # the length of a full line, and how many of those make a page and not a margin
 HEIGHTS = 0.5, 2.4  # the least and the most that a line can have
 
 
@@ -42,12 +43,21 @@ class Line(NamedTuple):
 
 
 def lines_of(page: Page) -> list[Line]:
-    """From top to bottom."""
+    """In reading order."""
     ink, text = (
         cv2.resize(one, None, fx=1 / COARSE, fy=1 / COARSE, interpolation=cv2.INTER_AREA)
         for one in (page.cover * (page.cover > 0.3), page.lines)
     )
-    lines = _measured(_ridges(ink, text), page.cover)
+    return in_order(_measured(_ridges(ink, text), page.cover))
+
+
+def in_order(lines: list[Line]) -> list[Line]:
+    """From top to bottom. Of two pages that lie side by side, with a gutter that no line crosses, the left is first."""
+    for gutter in sorted(line.x[0] for line in lines):
+        sides = [line for line in lines if line.x[-1] < gutter], [line for line in lines if line.x[0] >= gutter]
+        full = min(sum(line.length > FULL * SIZE for line in side) for side in sides)
+        if sum(map(len, sides)) == len(lines) and full >= FEWEST:
+            return in_order(sides[0]) + in_order(sides[1])
     return sorted(lines, key=lambda line: float(np.median(line.y)))
 
 

@@ -100,7 +100,7 @@ def _box_of_one(ink: Mask) -> tuple[int, int, int, int] | None:
 
 
 def _pieces(ink: Mask) -> Ints:
-    """The boxes of the pieces that are no specks, nor a rule from edge to edge, nor a desk or a shadow along an edge."""
+    """The boxes of the pieces that are no specks, rules from edge to edge, or desks and shadows along an edge."""
     count, numbers, boxes, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
     on_rim = np.bincount(np.concatenate([numbers[0], numbers[-1], numbers[:, 0], numbers[:, -1]]), minlength=count)
     short, long = np.sort(boxes[:, 2:4], axis=1).T
