@@ -40,16 +40,20 @@ def typed_pages(cache: Path, rng: Generator) -> Iterator[Floats]:
         page, font = np.full((HEIGHT * paper.SCALE, WIDTH * paper.SCALE, 3), 245, np.float32), font_of(*face, cache)
         for line in range(LINES):
             text = made_up_text(characters(Charset.GB2312_1), ACROSS, rng)[:ACROSS]
-            text += "".join(rng.choice(list(string.ascii_letters + string.digits), 4))
+            text += _letters(5, rng)
             paper.typed(page, text, font, (SIZE, (1 + 2 * line) * SIZE), SIZE * rng.uniform(0.7, 1))
         yield page
 
 
 def written_pages(cache: Path, rng: Generator) -> Iterator[Floats]:
     for covers in hands(cache, rng):
-        text = made_up_text("".join(covers), ACROSS * LINES, rng)
+        text = made_up_text("".join(covers), ACROSS * LINES, rng) + _letters(ACROSS, rng)
         ink = laid_out(text, covers, rng, SIZE * paper.SCALE, ACROSS, 0.12, 1.7)[0]
         yield 245 - ink[..., None] * np.subtract(245, paper.PENS[str(rng.choice(list(paper.PENS)))], dtype=np.float32)
+
+
+def _letters(count: int, rng: Generator) -> str:
+    return "".join(rng.choice(list(string.ascii_letters + string.digits), count))
 
 
 def signs_on(page: Floats, rng: Generator) -> Floats:

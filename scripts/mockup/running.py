@@ -42,13 +42,13 @@ def laid_out(
 
     size: of a character, in pixels. across: characters to a line. gap, leading: between them and lines, in sizes.
     """
-    boxes = {char: cv2.boundingRect((covers[char] > 0.3).view(np.uint8)) for char in set(text) - set(MARKS)}
+    boxes = {char: cv2.boundingRect((covers[char] > 0.3).view(np.uint8)) for char in set(text) - set(symbols())}
     scale, narrow = size / np.median([box[3] for box in boxes.values()]), rng.uniform(0.72, 1)
     placed, x, y = [], float(size), 1.5 * size
     for char in text:
         if char in STOPS:
             cover, down = _stop(char, size, rng), rng.uniform(0.2, 0.5)
-        elif char in MARKS:
+        elif char in symbols():
             cover, down = _symbol(char, size, rng)
         else:
             (left, top, width, height), own = boxes[char], scale * rng.normal(1, 0.06)
@@ -56,8 +56,8 @@ def laid_out(
             strokes = len(reference()[char].medians)
             wide = narrow * rng.normal(1, 0.09) * (strokes / 8) ** 0.12  # a hand gives a complex character more room
             cover, down = cv2.resize(cover, None, fx=own * wide, fy=own, interpolation=cv2.INTER_AREA), 0
-            if x > across * size:
-                x, y = size * rng.uniform(1, 1.5), y + leading * size
+        if x > (across + 2 * (char in symbols())) * size:
+            x, y = size * rng.uniform(1, 1.5), y + leading * size
         top = round(y + size * (down + rng.normal(0, 0.05)) - len(cover) / 2)
         placed.append(Placed(char, cover, round(x), max(top, 0)))
         x += max(

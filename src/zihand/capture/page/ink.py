@@ -23,6 +23,8 @@ MOST_FINE = 24_000_000  # and at the finer scale at which characters are cut out
 FINE_SIZES = 60, 240  # pixels across a character there
 TILE, OVERLAP = 640, 64  # rows that the network is shown at once, and more on each side
 LEVEL = 1.0  # degrees within which a page is left as it lies, since turning it blurs it
+VIVID = 0.45  # the tint of a pen, for its depth, from which its strokes can be told by colour even in a poor JPEG
+GREY = 0.4, 0.75  # the share of that tint below which ink is not the pen's, and above which it is
 GATE = 2.0  # how many times its chance of being text a pixel's darkness may be
 
 
@@ -57,7 +59,7 @@ def page_of(photo: Bitmap, survey: Survey) -> Page:
     level = max(float(np.percentile(grey[lines > TEXT * lines.max()], 97)), 0.08)
     cover, printed = _text_in(shade / level)
     seen = cv2.warpAffine(np.ones(photo.shape[:2], np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
-    cover *= seen
+    cover *= seen * _in_pens_colour(shade, cover)
     fine = _fine(_warped(_pen_grey(photo, shade, cover), *_fine_framing(matrix, size, survey)), cover)
     return Page(np.clip(1 - 0.8 * grey / level, 0, 1), cover, printed, lines, seen, fine)
 
@@ -104,6 +106,23 @@ def _text_in(shade: Floats) -> Floats:
         return expit(_network().run(None, {"shade": planes})[0][0, :, top - start : top - start + TILE])
 
     return np.concatenate(list(parallel_map(tile, range(0, len(shade), TILE), 1)), axis=1)
+
+
+def _in_pens_colour(shade: Floats, cover: Floats) -> Floats:
+    """0 on what is grey among the strokes of a vivid pen, as a form's printed guides are; and elsewhere 1."""
+    density = -np.log(1 - np.clip(shade, 0, 0.9))
+    depth = density.mean(2)
+    tint = density - depth[..., None]
+
+    def around(values: Floats, side: float) -> Floats:
+        return cv2.blur(cv2.blur(values, (round(side),) * 2), (round(side),) * 2)
+
+    pen = around(tint * cover[..., None], 1.5 * SIZE) / (around(depth * cover, 1.5 * SIZE)[..., None] + 1e-5)
+    vividness = np.linalg.norm(pen, axis=2)
+    if not (vividness[cover > 0.5] > VIVID).any():
+        return np.ones_like(cover)
+    share = (around(tint, 3) * pen).sum(2) / (around(depth, 3) * vividness**2 + 1e-6)
+    return np.where(vividness > VIVID, np.clip((share - GREY[0]) / np.ptp(GREY), 0, 1), 1)
 
 
 def _pen_grey(photo: Bitmap, shade: Floats, cover: Floats) -> Bitmap:

@@ -29,7 +29,7 @@ from zihand.recognition.evidence import Evidence
 UNCLEAR = Message("edges-unclear")
 CLIPPED = Message("clipped")
 NOT_IN_TEXT = Message("not-in-transcript")
-RISK = 0.5  # the chance of being badly cut from which a character is set aside
+RISK = 0.3  # the chance of being badly cut from which a character is set aside
 CERTAIN, PLAIN = 0.99, 3.0  # a line's reading so sure, with the MQDF's margin below this, needs no more evidence
 IN_PROSE, IN_LIST = (0.42, 1.0), (1.0, 0.3)  # the weights of a cut read alone and in its line, which a list misleads
 SURE = 3.3  # the lead from which a cut is taken under a label that the line's reading shares
@@ -59,6 +59,8 @@ def entries_of(graph: InkGraph, cutouts: Sequence[Cutout], has_text: bool) -> li
         )
         if not is_hanzi(char) or (doubt and not spot.stated and (has_text or not is_hanzi(spot.read))):
             return None
+        if not spot.stated and is_simple(char) and beside(at, -1).isascii() and beside(at, 1).isascii():
+            doubt = doubt or (UNSURE if beside(at, -1) and beside(at, 1) else None)  # among letters, & is read as 又
         if (spot.stated or not doubt) and _is_crossed_out(graph, cutout, evidence, char):
             doubt = CROSSED_OUT
         doubt = doubt or (NOT_IN_TEXT if has_text and not spot.stated else _flaw(cutout))

@@ -8,11 +8,13 @@ import numpy as np
 from zihand.capture.page.cutouts import Cutout
 from zihand.characters.charsets import is_hanzi
 from zihand.characters.symbols import FULL_WIDTH, plain_form, symbols
+from zihand.ink.sample import CELL
 
 CHINESE = "，。、？！：；（）《》“”【】"  # the marks that recognition alone may name, beside hanzi
 LATIN = ",.?!:;()"  # and among letters
 ALIKE = "01OoIlCcKkPpSsUuVvWwXxZz"  # and the letters and digits that it may name only beside others of their kind
-SMALL = 0.55  # heights of the line, which a stop or a comma does not exceed
+SMALL = 0.55  # of the usual size of the hanzi, which a stop or a comma does not exceed
+TINY = 0.3  # and below which a letter is small print, or a piece of something
 PIECES = {"，,、。.": (1, 1), "：:；;！!": (2, 2), "?？ij": (2, 2), "《》“”": (1, 2), "（）()": (1, 1)}
 
 
@@ -44,13 +46,13 @@ def has_shape(cutout: Cutout, char: str) -> bool:
     least, most = next((bounds for chars, bounds in PIECES.items() if char in chars), usual)
     if not least <= pieces <= most:
         return False
+    size = max(cv2.boundingRect(ink)[2:]) / (cutout.sample.frame.side / CELL)
     if char not in "，,、。.":
-        return True
+        return bool(size > TINY or not char.isalnum())
     moments = cv2.moments(ink, binaryImage=True)
     lean, tall = moments["mu11"], moments["mu02"] - moments["mu20"]
     oblong = np.hypot(2 * lean, tall) / (moments["mu20"] + moments["mu02"] + 1)
     is_ring = len(cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]) > 1
     falls_right = lean > 0 and 2 * lean > tall
     fits = {"。": is_ring, ".": oblong < 0.6 and not is_ring, "、": oblong > 0.4 and falls_right}
-    size = max(cv2.boundingRect(ink)[2:]) / (cutout.sample.frame.side / 1.4)
     return bool(fits.get(char, oblong > 0.4 and not falls_right and not is_ring) and size < SMALL)

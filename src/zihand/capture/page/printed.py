@@ -1,7 +1,8 @@
 """Which of a page's characters are not the user's hand: letterheads, watermarks and type.
 
-The ink network knows print by its texture. Type also has strokes that are exactly level or plumb; and where it imitates
-a brush, as Kai does, the reference strokes fit it with next to no bending.
+Type has strokes that are exactly level or plumb; and where it imitates a brush, as Kai does, the reference strokes fit
+it with next to no bending. Letters have no reference, so the ink network's view of their texture counts instead. For
+hanzi it does not: it takes a firm, even pen for type.
 """
 
 from collections.abc import Sequence
@@ -14,20 +15,29 @@ from zihand.capture.page.graph import InkGraph
 from zihand.capture.page.ink import Page
 from zihand.capture.page.parting import Cut
 from zihand.capture.page.weights import weights
+from zihand.characters.charsets import is_hanzi
 from zihand.numeric import Floats, Mask
 
-PRINT_SIGNS = "hanzi", "texture", "square", "bending", "mark", "mark texture"
+PRINT_SIGNS = "hanzi", "square", "bending", "mark", "mark square", "mark texture"
 SQUARE = 0.06  # the sine within which a stroke is level or plumb
 BENT = 0.35  # the bending for each em of stroke beyond which more says no more
+SIMPLE = 3  # strokes; anyone can write a hanzi of so few as print has it
 LOUDEST = 3.0  # log odds that one character may count for
-SWITCH = 7.0  # and the cost of a change between print and writing within a line, as after "Name:"
+SWITCH, AFTER_COLON = 3.5, 1.5  # and the cost of a change between print and writing within a line; as after "Name:"
+LETTERHEAD = 2.0  # the log odds of print for each letter on a line with no hanzi, unless a transcript has it
 
 
 def printed_among(page: Page, graph: InkGraph, cuts: Sequence[Cut]) -> Mask:
     """For each cut. Those of a line follow each other."""
-    odds = np.clip(print_signs(page, graph, cuts) @ weights("print", PRINT_SIGNS), -LOUDEST, LOUDEST)
-    lines = groupby(range(len(cuts)), lambda at: id(cuts[at].claim.spot.line))
-    return np.concatenate([_in_runs(odds[list(line)]) for _, line in lines])
+    signs = print_signs(page, graph, cuts)
+    odds, runs = np.clip(signs @ weights("print", PRINT_SIGNS), -LOUDEST, LOUDEST), []
+    for _, group in groupby(range(len(cuts)), lambda at: id(cuts[at].claim.spot.line)):
+        line = list(group)
+        spots = [cuts[at].claim.spot for at in line]
+        is_latin = not any(spot.stated or is_hanzi(spot.read) for spot in spots)
+        switches = [SWITCH, *(AFTER_COLON if spot.char in ("：", ":") else SWITCH for spot in spots[:-1])]
+        runs.append(_in_runs(odds[line] + LETTERHEAD * is_latin * signs[line].any(1), switches))
+    return np.concatenate(runs)
 
 
 def print_signs(page: Page, graph: InkGraph, cuts: Sequence[Cut]) -> Floats:
@@ -37,24 +47,25 @@ def print_signs(page: Page, graph: InkGraph, cuts: Sequence[Cut]) -> Floats:
 
 def _signs(page: Page, graph: InkGraph, cut: Cut) -> list[float]:
     claim, nodes = cut.claim, cut.nodes
-    if len(nodes) < 3 or not claim.char:
+    is_telling = claim.char.isalnum() if claim.is_mark else claim.model and len(claim.model.starts) > SIMPLE + 1
+    if len(nodes) < 3 or not is_telling:
         return [0] * len(PRINT_SIGNS)
-    x, y = graph.points[nodes].astype(int).clip(0, np.array(page.cover.shape[::-1]) - 1).T
-    texture = float(page.printed[y, x].mean())
-    if claim.model is None or len(claim.model.starts) <= 3:  # anyone can write 二 as print has it
-        return [0, 0, 0, 0, 1, texture]
     directions = graph.directions[nodes] @ claim.upright
     is_square = (np.abs(directions).min(1) < SQUARE)[directions.any(1)]
+    square = is_square.sum() / (len(is_square) + 3)
+    if claim.is_mark:
+        x, y = graph.points[nodes].astype(int).clip(0, np.array(page.cover.shape[::-1]) - 1).T
+        return [0, 0, 0, 1, square, float(page.printed[y, x].mean())]
     bending = claim.match(nodes).measures[SHAPE.index("bending")] / claim.length
-    return [1, texture, is_square.sum() / (len(is_square) + 3), min(bending, BENT), 0, 0]
+    return [1, square, min(bending, BENT), 0, 0, 0]
 
 
-def _in_runs(odds: Floats) -> Mask:
-    """The likeliest of the ways to part a line into runs of writing and of print (Viterbi)."""
+def _in_runs(odds: Floats, switches: list[float]) -> Mask:
+    """The likeliest of the ways to part a line into runs of writing and of print (Viterbi). A switch comes before each."""
     totals = np.zeros((len(odds) + 1, 2))
     for at, one in enumerate(odds):
-        totals[at + 1] = np.maximum(totals[at], totals[at, ::-1] - SWITCH) + np.array([0, one])
+        totals[at + 1] = np.maximum(totals[at], totals[at, ::-1] - switches[at]) + np.array([0, one])
     states = [int(totals[-1].argmax())]
-    for before in totals[-2:0:-1]:
-        states.append(states[-1] ^ int(before[1 - states[-1]] - SWITCH > before[states[-1]]))
+    for before, switch in zip(totals[-2:0:-1], switches[:0:-1], strict=True):
+        states.append(states[-1] ^ int(before[1 - states[-1]] - switch > before[states[-1]]))
     return np.array(states[::-1], bool)
