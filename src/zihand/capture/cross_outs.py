@@ -27,13 +27,13 @@ JOGS = (-2, -1), (1, -2), (2, 1), (-1, 2)  # pixels; it looks from each, since i
 LEAST = -0.5  # their mean log odds: lower finds more, and loses more good writing. The script sets 0 for a single look
 
 
-def is_crossed_out(ink: Field, char: str) -> bool:
+def is_crossed_out(ink: Field, char: str, least: float = LEAST) -> bool:
     """Whether lines, a scribble or a ring lie on the ink that are no strokes of the character."""
     if plain_form(char) in CROSSES or not (char.isalnum() or plain_strokes(char)):
         return False  # a sign of unknown shape may well be a cross or a ring
     pictures = pictures_of(ink, char)[None]
     odds = [_network().run(None, {"pictures": np.roll(pictures, jog, (2, 3))})[0] for jog in JOGS]
-    return bool(np.mean(odds) > LEAST)
+    return bool(np.mean(odds) > least)
 
 
 def pictures_of(ink: Field, char: str) -> Floats:

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from zihand.capture.check import CROSSED_OUT, doubts, evidence_of, margin
-from zihand.capture.cross_outs import is_crossed_out
+from zihand.capture.cross_outs import LEAST, is_crossed_out
 from zihand.capture.guessing import UNSURE, are_rare, is_simple, likeliest, priors_among
 from zihand.capture.page.cutouts import Cutout
 from zihand.capture.page.graph import InkGraph
@@ -19,6 +19,7 @@ from zihand.capture.page.marks import ALIKE, has_shape, in_context
 from zihand.capture.page.soundness import sound_strokes
 from zihand.capture.page.spots import FIRM, Spot
 from zihand.characters.charsets import is_hanzi
+from zihand.characters.shapes import plain_strokes
 from zihand.formats.entries import PARTLY_UNCLEAR, Basis, Entry
 from zihand.messages import Message
 from zihand.numeric import Floats
@@ -34,6 +35,8 @@ CERTAIN, PLAIN = 0.99, 3.0  # a line's reading so sure, with the MQDF's margin b
 IN_PROSE, IN_LIST = (0.42, 1.0), (1.0, 0.3)  # the weights of a cut read alone and in its line, which a list misleads
 SURE = 3.3  # the lead from which a cut is taken under a label that the line's reading shares
 SURE_ALONE = 5.0  # and under another, or where the line's reading passed it over
+READ_THROUGH = 2.5  # the log odds of a cross-out that count where the line reads well; cursive joins come close
+FEW_STROKES, SIMPLER = 5, 3.0  # of a character that a lost stroke turns into another; and that one's lead
 BORNE_OUT, READ_OTHERWISE = 7.0, 1.5  # the margin allowed to a stated label, where the line's reading agrees; or not
 IN_DOUBT, READ_AS_OTHER = 0.05, 0.002  # the chance of that label in the line, below which it is each of those
 
@@ -64,6 +67,7 @@ def entries_of(graph: InkGraph, cutouts: Sequence[Cutout], has_text: bool) -> li
         if (spot.stated or not doubt) and _is_crossed_out(graph, cutout, evidence, char):
             doubt = CROSSED_OUT
         doubt = doubt or (NOT_IN_TEXT if has_text and not spot.stated else _flaw(cutout))
+        doubt = doubt or (UNCLEAR if _lacks_a_stroke(evidence, char) else None)
         sound = sound_strokes(graph, cutout.cut) if doubt == UNCLEAR and char == spot.char else ()
         basis, doubt = Basis.STATED if spot.stated else Basis.GUESSED, PARTLY_UNCLEAR if sound else doubt
         return Entry(replace(evidence.sample, label=char), doubt, basis, sound_strokes=sound)
@@ -113,7 +117,17 @@ def _guessed(evidence: Evidence, spot: Spot, priors: Floats, is_list: bool) -> t
 
 def _is_crossed_out(graph: InkGraph, cutout: Cutout, evidence: Evidence, char: str) -> bool:
     """Ink in which no lines meet is not, though 一 may look like a line through something."""
-    return bool(graph.degrees[cutout.cut.nodes].max() > 2 and evidence.ink and is_crossed_out(evidence.ink, char))
+    least = READ_THROUGH if cutout.cut.claim.spot.is_firm else LEAST
+    has_crossing = graph.degrees[cutout.cut.nodes].max() > 2
+    return bool(has_crossing and evidence.ink and is_crossed_out(evidence.ink, char, least))
+
+
+def _lacks_a_stroke(evidence: Evidence, char: str) -> bool:
+    """Whether it reads alone as a simpler character. In its line, 三 is still 三 if a stroke went with a rule."""
+    if len(plain_strokes(char)) > FEW_STROKES or margin(evidence, char, careful=False)[0] < 0:
+        return False
+    lead, rival = margin(evidence, char, careful=True)
+    return lead > SIMPLER and is_hanzi(rival) and len(plain_strokes(rival)) < len(plain_strokes(char))
 
 
 def _written_lines(spots: Sequence[Spot], entries: Sequence[Entry | None]) -> set[int]:

@@ -150,7 +150,13 @@ def _merged(first: list[Spot], second: list[Spot]) -> list[Spot]:
         else:
             merged += max(ours, theirs, key=_sureness)
     merged.sort(key=lambda spot: spot.x)
-    return [b for a, b in pairwise([None, *merged]) if b and not (a and _is_same(a, b))]
+    whole = merged[:1]
+    for spot in merged[1:]:
+        if _is_same(whole[-1], spot):
+            before = whole.pop()
+            spot = replace(max(before, spot, key=lambda one: len(one.chances)), x=(before.x + spot.x) / 2)
+        whole.append(spot)
+    return whole
 
 
 def _sureness(spots: list[Spot]) -> float:
@@ -162,8 +168,9 @@ def _sureness(spots: list[Spot]) -> float:
 
 
 def _is_same(a: Spot, b: Spot) -> bool:
-    """Whether each reading has put a spot on one character."""
-    return b.x - a.x < 0.3 * a.line.height and is_hanzi(a.read) and is_hanzi(b.read) and len(b.chances) < 2
+    """Whether two spots are on one character, which one of the readings has taken for two."""
+    is_extra = min(len(a.chances), len(b.chances)) < 2
+    return is_extra and b.x - a.x < CROWDED * a.line.height and is_hanzi(a.read) and is_hanzi(b.read)
 
 
 def _with_unread(page: Page, line: Line, spots: list[Spot]) -> list[Spot]:
