@@ -211,7 +211,7 @@ def speed(args: argparse.Namespace, folder: Path) -> None:
         page = _written(images, rng, args.gap, False, "ruled", "blue")[0]
         photos[-1].write_bytes(photograph(page, rng, Shot(4000, 8, 2, 2, 0.6)))
     for run, some in enumerate([photos[:1], photos[:1], photos]):
-        command = [sys.executable, "-m", "zihand", "collect", *some, "-o", folder / f"{run}.hand"]
+        command = [sys.executable, "-m", "zihand", "collect", *map(str, some), "-o", f"{folder}/{run}.hand"]
         before = os.times()
         subprocess.run(command, check=True, capture_output=True)
         *_, user, system, wall = np.subtract(os.times(), before)

@@ -67,8 +67,8 @@ def entries_of(graph: InkGraph, cutouts: Sequence[Cutout], has_text: bool) -> li
         if (spot.stated or not doubt) and _is_crossed_out(graph, cutout, evidence, char):
             doubt = CROSSED_OUT
         doubt = doubt or (NOT_IN_TEXT if has_text and not spot.stated else _flaw(cutout))
-        doubt = doubt or (UNCLEAR if _lacks_a_stroke(evidence, char) else None)
         sound = sound_strokes(graph, cutout.cut) if doubt == UNCLEAR and char == spot.char else ()
+        doubt = doubt or (UNCLEAR if _lacks_a_stroke(evidence, char) else None)
         basis, doubt = Basis.STATED if spot.stated else Basis.GUESSED, PARTLY_UNCLEAR if sound else doubt
         return Entry(replace(evidence.sample, label=char), doubt, basis, sound_strokes=sound)
 

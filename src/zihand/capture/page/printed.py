@@ -61,7 +61,7 @@ def _signs(page: Page, graph: InkGraph, cut: Cut) -> list[float]:
 
 
 def _in_runs(odds: Floats, switches: list[float]) -> Mask:
-    """The likeliest of the ways to part a line into runs of writing and of print (Viterbi). A switch comes before each."""
+    """The likeliest way to part a line into runs of writing and of print (Viterbi). A switch comes before each."""
     totals = np.zeros((len(odds) + 1, 2))
     for at, one in enumerate(odds):
         totals[at + 1] = np.maximum(totals[at], totals[at, ::-1] - switches[at]) + np.array([0, one])
