@@ -36,7 +36,7 @@ def crossing(kind: str, centre: Floats, size: Floats, rng: Generator, least: flo
     """The pen's lines over ink that has this box, and is taken to be `least` pixels at least. They waver."""
     side = max(float(size.max()), least)
     half = (side + rng.random() * (np.maximum(size, 0.6 * side) - side)) / 2  # the ink's own shape, or a square
-    aim, lines = rng.normal(0, 0.08, 2), []
+    aim, lines = rng.normal(0, 0.08, 2), list[Floats]()
     for line in KINDS[kind](rng):
         line = smooth(spaced(line, 0.08), int(rng.integers(4)))
         waves = np.sin(np.outer(np.arange(len(line)), rng.uniform(0.05, 0.25, 2)) + rng.uniform(0, 7, 2))

@@ -19,11 +19,12 @@ from zihand.characters.charsets import is_hanzi
 from zihand.numeric import Floats, Mask
 
 PRINT_SIGNS = "hanzi", "square", "bending", "mark", "mark square", "mark texture"
-SQUARE = 0.06  # the sine within which a stroke is level or plumb
+SQUARE, NEARLY = 0.05, 0.35  # the sines within which a stroke is level or plumb, and is meant to be
 BENT = 0.35  # the bending for each em of stroke beyond which more says no more
 SIMPLE = 3  # strokes; anyone can write a hanzi of so few as print has it
 LOUDEST = 3.0  # log odds that one character may count for
 SWITCH, AFTER_COLON = 3.5, 1.5  # and the cost of a change between print and writing within a line; as after "Name:"
+ANY_LINE = -1.0  # the log odds that a line begins in print
 LETTERHEAD = 2.0  # the log odds of print for each letter on a line with no hanzi, unless a transcript has it
 
 
@@ -51,8 +52,8 @@ def _signs(page: Page, graph: InkGraph, cut: Cut) -> list[float]:
     if len(nodes) < 3 or not is_telling:
         return [0] * len(PRINT_SIGNS)
     directions = graph.directions[nodes] @ claim.upright
-    is_square = (np.abs(directions).min(1) < SQUARE)[directions.any(1)]
-    square = is_square.sum() / (len(is_square) + 3)
+    sines = np.abs(directions).min(1)[directions.any(1)]
+    square = (sines < SQUARE).sum() / ((sines < NEARLY).sum() + 5)  # not of all strokes, or 国 would always be print
     if claim.is_mark:
         x, y = graph.points[nodes].astype(int).clip(0, np.array(page.cover.shape[::-1]) - 1).T
         return [0, 0, 0, 1, square, float(page.printed[y, x].mean())]
@@ -63,6 +64,7 @@ def _signs(page: Page, graph: InkGraph, cut: Cut) -> list[float]:
 def _in_runs(odds: Floats, switches: list[float]) -> Mask:
     """The likeliest way to part a line into runs of writing and of print (Viterbi). A switch comes before each."""
     totals = np.zeros((len(odds) + 1, 2))
+    totals[0, 1] = ANY_LINE
     for at, one in enumerate(odds):
         totals[at + 1] = np.maximum(totals[at], totals[at, ::-1] - switches[at]) + np.array([0, one])
     states = [int(totals[-1].argmax())]
