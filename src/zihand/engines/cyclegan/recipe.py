@@ -42,8 +42,9 @@ COMPOSED_STEPS = 500  # from the parts engine, more gain nothing
 
 RECIPES = {
     "paper": Recipe(),
-    # The paper's method, shrunk until its 32 experiments take about an hour on one core.
-    "small": Recipe("small", side=48, width=8, rate=1e-3, steps=3000, shortcut=2, averaging=0.1),
+    # The paper's method, shrunk until an experiment takes under ten minutes of one core. A discriminator that saw the
+    # whole of so small a picture would learn the samples by heart.
+    "small": Recipe("small", side=48, width=12, rate=1e-3, steps=9000, halvings=2, wider=2, shortcut=2, averaging=0.1),
     "fast": Recipe(
         "fast",
         side=64,
