@@ -18,9 +18,9 @@ from zihand.capture.page.weights import weights
 from zihand.characters.charsets import is_hanzi
 from zihand.numeric import Floats, Mask
 
-PRINT_SIGNS = "hanzi", "square", "bending", "mark", "mark square", "mark texture"
+PRINT_SIGNS = "hanzi", "square", "unbent", "mark", "mark square", "mark texture"
 SQUARE, NEARLY = 0.05, 0.35  # the sines within which a stroke is level or plumb, and is meant to be
-BENT = 0.35  # the bending for each em of stroke beyond which more says no more
+BENT = 0.22  # the bending for each em of stroke that any hand has
 SIMPLE = 3  # strokes; anyone can write a hanzi of so few as print has it
 LOUDEST = 3.0  # log odds that one character may count for
 SWITCH, AFTER_COLON = 3.5, 1.5  # and the cost of a change between print and writing within a line; as after "Name:"
@@ -58,7 +58,7 @@ def _signs(page: Page, graph: InkGraph, cut: Cut) -> list[float]:
         x, y = graph.points[nodes].astype(int).clip(0, np.array(page.cover.shape[::-1]) - 1).T
         return [0, 0, 0, 1, square, float(page.printed[y, x].mean())]
     bending = claim.match(nodes).measures[SHAPE.index("bending")] / claim.length
-    return [1, square, min(bending, BENT), 0, 0, 0]
+    return [1, square, max(1 - bending / BENT, 0), 0, 0, 0]
 
 
 def _in_runs(odds: Floats, switches: list[float]) -> Mask:
