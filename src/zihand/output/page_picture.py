@@ -18,6 +18,7 @@ COLOURS: dict[Outcome, tuple[tuple[int, int, int], ...]] = {
 LEGEND = {"taken": "legend-taken", "aside": "legend-aside", "missed": "legend-missed", "printed": "legend-printed"}
 ZOOM, FADED = 1.5, 0.45  # of the page; and the share of its darkness that is left to ink that is in no cut
 LABEL, HEAD, NARROWEST = 17, 48, 720  # pixels
+CLEAR = 17  # of the page's pixels from a character's middle to its label, or 一 with its label would be 二
 PALETTE = 64  # colours, which make the file a third of the size
 
 
@@ -37,7 +38,8 @@ def page_picture(record: PageRecord) -> bytes:
     pen = ImageDraw.Draw(picture)
     for char, outcome, left, top, mask in record.found:
         if char and outcome != "printed":
-            x, y = ZOOM * (left + mask.shape[1] / 2) - LABEL / 2, HEAD + ZOOM * (top + 4) - LABEL
+            above = min(top + 4, top + len(mask) / 2 - CLEAR)
+            x, y = ZOOM * (left + mask.shape[1] / 2) - LABEL / 2, HEAD + ZOOM * above - LABEL
             draw_plain(pen, char, x, y, LABEL, (40, 40, 40))
     for column, (outcome, colours) in enumerate(COLOURS.items()):
         words = Message(LEGEND[outcome], count=record.tally(outcome)).worded()
