@@ -20,6 +20,7 @@ from zihand.capture.page.soundness import sound_strokes
 from zihand.capture.page.spots import FIRM, Spot
 from zihand.characters.charsets import is_hanzi
 from zihand.characters.shapes import plain_strokes
+from zihand.characters.symbols import symbols
 from zihand.formats.entries import PARTLY_UNCLEAR, Basis, Entry
 from zihand.messages import Message
 from zihand.numeric import Floats
@@ -83,6 +84,8 @@ def _flaw(cutout: Cutout) -> Message | None:
 
 def _mark(cutout: Cutout, evidence: Evidence, char: str) -> Entry | None:
     """A page has many commas, so one that is in any doubt is passed over in silence."""
+    if char not in symbols() and char != cutout.cut.claim.spot.read:  # nothing else can vouch for its shape
+        return None
     if _flaw(cutout) or not has_shape(cutout, char) or doubts([evidence], [char]) != [None]:
         return None
     return Entry(
