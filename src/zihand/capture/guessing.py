@@ -20,7 +20,7 @@ from zihand.recognition.evidence import Evidence, classes_of, rarity
 from zihand.recognition.shipped import shipped
 from zihand.recognition.views import View
 
-LEGIBLE, SURE = (0.55, 0.8), (7.0, 5.0)  # the sureness from which a character is taken, by the share that read well
+LEGIBLE, SURE = (0.55, 0.8), (6.5, 4.6)  # the sureness from which a character is taken, by the share that read well
 SEEN = np.log(0.1)  # PP-OCR's least log probability for it, since the best guess at dirt is still some character
 UNSURE = Message("unsure")
 OTHER_SCRIPT = -3.0  # the evidence against a simplified form among traditional ones, or the reverse
