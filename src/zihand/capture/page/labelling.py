@@ -63,8 +63,8 @@ def entries_of(graph: InkGraph, cutouts: Sequence[Cutout], has_text: bool) -> li
         )
         if not is_hanzi(char) or (doubt and not spot.stated and (has_text or not is_hanzi(spot.read))):
             return None
-        if not spot.stated and is_simple(char) and beside(at, -1).isascii() and beside(at, 1).isascii():
-            doubt = doubt or (UNSURE if beside(at, -1) and beside(at, 1) else None)  # among letters, & is read as 又
+        if not spot.stated and is_simple(char) and _is_among_letters(spot, spots):
+            doubt = UNSURE
         if (spot.stated or not doubt) and _is_crossed_out(graph, cutout, evidence, char):
             doubt = CROSSED_OUT
         doubt = doubt or (NOT_IN_TEXT if has_text and not spot.stated else _flaw(cutout))
@@ -76,6 +76,12 @@ def entries_of(graph: InkGraph, cutouts: Sequence[Cutout], has_text: bool) -> li
     entries = list(parallel_map(entry, range(len(cutouts))))
     lines = _written_lines(spots, entries)
     return [one if id(spot.line) in lines else None for spot, one in zip(spots, entries, strict=True)]
+
+
+def _is_among_letters(spot: Spot, spots: Sequence[Spot]) -> bool:
+    """Whether its line is mostly letters and signs, among which & is read as 又, and ^ as 人."""
+    line = [is_hanzi(one.char) for one in spots if one.line is spot.line and one.char]
+    return 3 * sum(line) < len(line)
 
 
 def _flaw(cutout: Cutout) -> Message | None:
