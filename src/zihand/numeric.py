@@ -60,6 +60,11 @@ def compiled_brief[Function: Callable[..., Any]](function: Function) -> Function
     return cast(Function, _njit(function))
 
 
+def compiled_inner[Function: Callable[..., Any]](function: Function) -> Function:
+    """For a function that only compiled ones call. Having no way in from Python, it compiles sooner."""
+    return cast(Function, numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True))
+
+
 def runs_of(points: Floats, starts: Ints) -> list[Floats]:
     """Rows that were laid end to end, as separate arrays again."""
     return [points[start:stop] for start, stop in pairwise(starts.tolist())]
@@ -70,6 +75,13 @@ def starts_of(counts: Ints | list[int]) -> Ints:
     return np.array([0, *accumulate(counts)], np.int64)
 
 
-def between(ends: tuple[float, float], share: float) -> float:
+def rows_of(starts: Ints, picks: Ints) -> tuple[Ints, Ints]:
+    """Of some of the runs that begin at `starts`: all their rows, and where each run begins among those."""
+    counts = starts[picks + 1] - starts[picks]
+    own = np.append(0, np.cumsum(counts))
+    return np.arange(own[-1]) + np.repeat(starts[picks] - own[:-1], counts), own
+
+
+def between[Share: (float, Floats)](ends: tuple[float, float], share: Share) -> Share:
     """The value that lies that share of the way from the first end to the second."""
     return ends[0] + share * (ends[1] - ends[0])

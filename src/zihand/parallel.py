@@ -8,7 +8,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, wraps
 from itertools import islice
 
-MOST_THREADS = 4  # beyond this they only queue for the GIL
+
+def cores() -> int:
+    """How many this process may use."""
+    return os.process_cpu_count() or 1
 
 
 def once[**Arguments, Result](load: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -38,7 +41,7 @@ def parallel_map[Item, Result](
 
     It runs only a little ahead, so memory stays flat and stopping is quick.
     """
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    threads = cores()
     pending: deque[Future[list[Result]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for batch in batched(items, at_once):

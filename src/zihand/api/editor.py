@@ -19,10 +19,9 @@ from zihand.files import check_writable
 from zihand.formats import hand
 from zihand.formats.entries import Entry, Hand
 from zihand.formats.samples import Skipped
-from zihand.ink.glyph import Glyph
+from zihand.ink.glyph import Glyph, draw_all
 from zihand.ink.sample import Sample
 from zihand.messages import Message
-from zihand.parallel import parallel_map
 
 VERSIONS = 8
 
@@ -97,7 +96,10 @@ class HandEditor:
         """Those that can be drawn: none, until a hanzi has been written."""
         with suppress(InputError):
             engine = self._engine()
-            return {glyph.char: glyph for glyph in parallel_map(engine.draw, filter(engine.can_draw, set(chars)), 4)}
+            return {
+                glyph.char: glyph
+                for glyph in draw_all(engine, [(char, 0) for char in {*chars} if engine.can_draw(char)])
+            }
         return {}
 
     def versions(self, char: str) -> list[Glyph]:

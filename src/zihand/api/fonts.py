@@ -22,13 +22,12 @@ from zihand.engines import Look
 from zihand.errors import OutputError
 from zihand.files import PathName
 from zihand.formats.samples import Skipped
-from zihand.ink.glyph import Glyph, GlyphSource
+from zihand.ink.glyph import Glyph, GlyphSource, draw_all
 from zihand.ink.sample import Sample
 from zihand.messages import Message
 from zihand.output.font_file import as_woff2, truetype
 from zihand.output.names import check_family
 from zihand.output.preview import preview
-from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 
 FREQUENT = 600  # hanzi that get variants: about three quarters of running text
@@ -181,4 +180,4 @@ def _asked(charset: str | None, traditional: bool, include: str, learnt: Learnt)
 def _glyphs(source: GlyphSource, chars: list[str], variants: int, progress: Progress | None) -> Iterator[Glyph]:
     frequent = nlargest(FREQUENT, (char for char in chars if char in reference()), key=reference().frequency)
     wanted = [*((char, 0) for char in chars), *((char, variant) for char in frequent for variant in range(1, variants))]
-    return tracked(parallel_map(lambda one: source.draw(*one), wanted), Message("stage-drawing"), len(wanted), progress)
+    return tracked(draw_all(source, wanted), Message("stage-drawing"), len(wanted), progress)

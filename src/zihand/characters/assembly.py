@@ -17,7 +17,7 @@ from scipy.spatial.distance import cdist
 from zihand.characters.contacts import TOUCH, printed_meetings
 from zihand.characters.reference import Character, Part, reference
 from zihand.ink.curves import box, spaced
-from zihand.numeric import Floats
+from zihand.numeric import Floats, starts_of
 from zihand.parallel import once
 
 VARIANT = "v"  # in the place of a layout: the component is `first`, turned or otherwise changed
@@ -84,8 +84,14 @@ def _assembled(name: str, depth: int) -> Character | None:
 def _places_on(name: str, layout: str, side: int) -> list[Place]:
     """No place at all, if the halves should lie apart and yet meet in every one, as 牛 runs through the rest of 制."""
     places = [place for place in _places()[name] if (place.layout, place.side) == (layout, side)]
-    gaps = (printed_meetings(one.character).gaps[np.ix_(one.strokes, one.others)].min() for one in places)
+    gaps = (_gaps(one.character)[np.ix_(one.strokes, one.others)].min() for one in places)
     return places if layout not in "ad" or any(gap > TOUCH / 2 for gap in gaps) else []
+
+
+@cache
+def _gaps(character: Character) -> Floats:
+    starts = starts_of([len(median) for median in character.medians])
+    return printed_meetings(np.concatenate(character.medians), starts, np.array([0, len(starts) - 1])).gaps
 
 
 def _misfit(host: Place, components: tuple[Character, Character]) -> float:

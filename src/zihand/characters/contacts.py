@@ -4,18 +4,17 @@ Coordinates are in ems. An *end* is 0 for where a stroke starts and 1 for where 
 """
 
 import math
-from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from zihand.characters.reference import Character
-from zihand.ink.curves import spaced
+from zihand.ink.curves import bounds, resample_all
 from zihand.ink.glyph import PATH_SPACING
-from zihand.numeric import Floats, Ints, compiled, starts_of
+from zihand.numeric import Floats, Ints, compiled, compiled_inner
 
-AHEAD, BESIDE = 9, 4  # points by which a stroke is drawn out to find one that it should have met; and that one
+# Points by which a stroke is drawn out to find one that it should have met; and that one. Numba would compile a
+# function anew for each plain integer that it is given.
+AHEAD, BESIDE = np.int64(9), np.int64(4)
 TOUCH = 0.028  # centre lines closer than this meet
 SHALLOW = 0.85  # the cosine beyond which two strokes run side by side, and do not meet
 SHORT, STOPS, THROUGH = -0.09, 0.045, 0.075  # in print, a tail between the first two stops; one past the third crosses
@@ -26,7 +25,7 @@ FAR = 0.08
 
 
 class Meetings(NamedTuple):
-    """For each stroke and each other one.
+    """A row for each stroke of some characters, and a column for each other stroke of the same character.
 
     tails: at [stroke, other, end], how far that end runs on past the other: negative if it stops short, NaN if the
     two would never meet there. gaps: the least distance between the two, which is exact up to `FAR`.
@@ -35,92 +34,111 @@ class Meetings(NamedTuple):
     tails: Floats
     gaps: Floats
 
-    @property
-    def crossings(self) -> Floats:
-        """The least of the four tails, where two strokes cross; else 0."""
-        least = self.tails.min(2)
-        return np.fmax(np.minimum(least, least.T), 0)
+
+def printed_meetings(points: Floats, medians: Ints, firsts: Ints) -> Meetings:
+    """Of centre lines that lie end to end. `firsts` is where each character's start."""
+    shape = firsts[-1], np.diff(firsts).max()
+    met = Meetings(np.full((*shape, 2), np.nan), np.zeros(shape))
+    _meet_all(*resample_all(points, medians, PATH_SPACING, 3), firsts, *met)
+    return met
 
 
-def meetings(strokes: Sequence[Floats]) -> Meetings:
-    """Of lines whose points are about `PATH_SPACING` apart."""
-    return Meetings(*_meetings(np.concatenate(strokes)[:, :2].copy(), starts_of([len(stroke) for stroke in strokes])))
+@compiled
+def _meet_all(points: Floats, starts: Ints, firsts: Ints, tails: Floats, gaps: Floats) -> None:
+    for char in range(len(firsts) - 1):
+        first = firsts[char]
+        for a in range(first, firsts[char + 1]):
+            line = points[starts[a] : starts[a + 1]]
+            way = drawn_out(line, AHEAD)
+            for b in range(first, firsts[char + 1]):
+                other = points[starts[b] : starts[b + 1]]
+                if a != b:
+                    tails[a, b - first, 0], tails[a, b - first, 1] = tails_past(way, other)
+                if a < b:
+                    gaps[a, b - first] = gaps[b, a - first] = gap_between(line, other)
 
 
-@lru_cache(1024)
-def printed_meetings(character: Character) -> Meetings:
-    return meetings([spaced(median, PATH_SPACING, 3) for median in character.medians])
-
-
-@lru_cache(64)
-def tail_limits(character: Character, strict: bool) -> dict[tuple[int, int, int], tuple[float, float]]:
-    """The least and the most that a tail may be, by (stroke, other, end), where it tells something.
+@compiled_inner
+def tail_limits(tails: Floats, strict: bool) -> Floats:
+    """Rows of (other, end, least, most): what a stroke's tails may be, from its `tails` in print, where they tell.
 
     That is where an end stops at a stroke or has just run through one; and, if `strict`, where it stops well short.
     """
-    limits, printed = {}, printed_meetings(character)
-    tails = np.where(printed.tails > SHORT, printed.tails, np.inf)
-    for stroke, end in np.argwhere(tails.min(1) < np.inf).tolist():
-        other = int(tails[stroke, :, end].argmin())
-        tail = float(tails[stroke, other, end])
+    limits, count = np.empty((2 + tails.size, 4)), 0
+    for end in range(2):
+        other, tail = 0, np.inf
+        for one in range(len(tails)):
+            if SHORT < tails[one, end] < tail:
+                other, tail = one, tails[one, end]
+        limits[count, 0], limits[count, 1] = other, end
         if tail < STOPS:
-            limits[stroke, other, end] = min(tail, 0) - GAP * (not strict), max(tail, 0) + OVERRUN
-        elif tail > THROUGH:
-            limits[stroke, other, end] = min(PLAINLY, 1.2 * tail) if strict else min(THROUGH, 0.8 * tail), np.inf
-    for stroke, other, end in np.argwhere(strict & (printed.tails <= SHORT)).tolist():
-        limits[stroke, other, end] = -np.inf, 0.8 * SHORT
-    return limits
+            limits[count, 2], limits[count, 3] = min(tail, 0.0) - (0.0 if strict else GAP), max(tail, 0.0) + OVERRUN
+            count += 1
+        elif THROUGH < tail < np.inf:
+            limits[count, 2], limits[count, 3] = (
+                min(PLAINLY, 1.2 * tail) if strict else min(THROUGH, 0.8 * tail),
+                np.inf,
+            )
+            count += 1
+    for other in range(len(tails) if strict else 0):
+        for end in range(2):
+            if tails[other, end] <= SHORT:
+                limits[count, 0], limits[count, 1], limits[count, 2], limits[count, 3] = (
+                    other,
+                    end,
+                    -np.inf,
+                    0.8 * SHORT,
+                )
+                count += 1
+    return limits[:count]
 
 
-@compiled
-def _meetings(points: Floats, starts: Ints) -> tuple[Floats, Floats]:
-    count = len(starts) - 1
-    tails, gaps = np.full((count, count, 2), np.nan), np.zeros((count, count))
-    ways = [_drawn_out(points[starts[stroke] : starts[stroke + 1]]) for stroke in range(count)]
-    for b in range(count):
-        other = ways[b][AHEAD - BESIDE : BESIDE - AHEAD]
-        left, top, right, bottom = np.inf, np.inf, -np.inf, -np.inf
-        for j in range(len(other)):
-            left, right = min(left, other[j, 0] - FAR), max(right, other[j, 0] + FAR)
-            top, bottom = min(top, other[j, 1] - FAR), max(bottom, other[j, 1] + FAR)
-        for a in range(count):
-            if a != b:
-                tails[a, b, 0], tails[a, b, 1], gaps[a, b] = _meeting(ways[a], other, (left, top, right, bottom))
-    return tails, gaps
+@compiled_inner
+def gap_between(line: Floats, other: Floats) -> float:
+    """The least distance between their points, which is exact up to `FAR`."""
+    (left, top, right, bottom), least = bounds(other, FAR), np.inf
+    for i in range(len(line)):
+        x, y = line[i, 0], line[i, 1]
+        if left < x < right and top < y < bottom:
+            for j in range(len(other)):
+                least = min(least, (x - other[j, 0]) ** 2 + (y - other[j, 1]) ** 2)
+    return math.sqrt(least)
 
 
-@compiled
-def _drawn_out(line: Floats) -> Floats:
-    """Rows of (x, y, distance from the start), running `AHEAD` points straight on beyond both ends."""
-    way = np.zeros((len(line) + 2 * AHEAD, 3))
+@compiled_inner
+def drawn_out(line: Floats, ahead: np.int64) -> Floats:
+    """Rows of (x, y, distance from the start), running so many points straight on beyond both ends."""
+    way = np.empty((len(line) + 2 * ahead, 3))
+    way[ahead, 2] = 0
     for k in range(len(line)):
-        way[AHEAD + k, 0], way[AHEAD + k, 1] = line[k, 0], line[k, 1]
+        way[ahead + k, 0], way[ahead + k, 1] = line[k, 0], line[k, 1]
         if k:
             step = math.sqrt((line[k, 0] - line[k - 1, 0]) ** 2 + (line[k, 1] - line[k - 1, 1]) ** 2)
-            way[AHEAD + k, 2] = way[AHEAD + k - 1, 2] + step
-    for end, sign in ((AHEAD, -1), (AHEAD + len(line) - 1, 1)):
+            way[ahead + k, 2] = way[ahead + k - 1, 2] + step
+    for sign in (-1, 1):
+        end = ahead if sign < 0 else ahead + len(line) - 1
         inner = end - sign * min(4, len(line) - 1)
         dx, dy = way[end, 0] - way[inner, 0], way[end, 1] - way[inner, 1]
         scale = PATH_SPACING / (math.sqrt(dx * dx + dy * dy) + 1e-9)
-        for k in range(1, AHEAD + 1):
+        for k in range(1, ahead + 1):
             at = end + sign * k
             way[at, 0], way[at, 1] = way[end, 0] + k * scale * dx, way[end, 1] + k * scale * dy
             way[at, 2] = way[end, 2] + sign * k * PATH_SPACING
     return way
 
 
-@compiled
-def _meeting(way: Floats, other: Floats, near: tuple[float, float, float, float]) -> tuple[float, float, float]:
-    """The tails before the first meeting and after the last, and the gap. Only points in the `near` box count."""
-    first, last, best, gap, meetings = np.nan, np.nan, TOUCH**2, np.inf, 0
+@compiled_inner
+def tails_past(way: Floats, line: Floats) -> tuple[float, float]:
+    """The tails before the first meeting with a line and after the last, of a stroke that is `drawn_out` by `AHEAD`."""
+    other = drawn_out(line, BESIDE)
+    left, top, right, bottom = bounds(other, TOUCH)
+    first, last, best, meetings = np.nan, np.nan, TOUCH**2, 0
     for k in range(len(way)):
-        nearest, squared = 0, np.inf
-        for j in range(len(other) if near[0] < way[k, 0] < near[2] and near[1] < way[k, 1] < near[3] else 0):
-            here = (way[k, 0] - other[j, 0]) ** 2 + (way[k, 1] - other[j, 1]) ** 2
+        nearest, squared, x, y = 0, np.inf, way[k, 0], way[k, 1]
+        for j in range(len(other) if left < x < right and top < y < bottom else 0):
+            here = (x - other[j, 0]) ** 2 + (y - other[j, 1]) ** 2
             if here < squared:
                 nearest, squared = j, here
-            if here < gap and AHEAD <= k < len(way) - AHEAD and BESIDE <= j < len(other) - BESIDE:
-                gap = here
         if squared < best:
             i, m = max(k - 2, 0), min(k + 2, len(way) - 1)
             before, after = max(nearest - 2, 0), min(nearest + 2, len(other) - 1)
@@ -130,4 +148,4 @@ def _meeting(way: Floats, other: Floats, near: tuple[float, float, float, float]
                 first, last, best = way[k, 2] if meetings == 0 else first, way[k, 2], squared
         elif best < TOUCH**2 < squared:
             best, meetings = TOUCH**2, meetings + 1
-    return first, way[-AHEAD - 1, 2] - last, math.sqrt(gap)
+    return first, way[-AHEAD - 1, 2] - last

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zihand.ink.curves import resample
-from zihand.numeric import Floats, Ints, starts_of
+from zihand.numeric import Floats, Ints, runs_of, starts_of
 
 GRID = 1024  # the packed coordinates are whole numbers on this grid
 ANCHORS = 8  # enough points to follow a stroke with three turns, few enough to compare quickly
@@ -55,6 +55,15 @@ class Character:
         groups = [part.strokes for part in self.parts if part.parent == 0]
         rest = tuple(s for s in range(len(self.medians)) if not any(s in group for group in groups))
         return sorted([*groups, rest] if rest else groups)
+
+
+class PackedCharacter(NamedTuple):
+    """A character's medians end to end, the points in each, and its parts' names and strokes, a bit for each stroke."""
+
+    points: Floats
+    counts: Ints
+    names: list[str]
+    masks: Ints
 
 
 class PartTable(NamedTuple):
@@ -110,17 +119,22 @@ class Reference(Mapping[str, Character]):
         )
         return PartTable(characters, names * (sizes.max() + 1) + sizes, sizes, low, high)
 
-    def _unpack(self, char: str) -> Character:
+    def packed(self, char: str) -> PackedCharacter:
+        """Without the work of unpacking it."""
         data, row = self._data, self._rows[char]
-        first, last = data["stroke_starts"][row : row + 2]
-        starts = data["point_starts"][first : last + 1].tolist()
-        medians = tuple(self._points[starts[s] : starts[s + 1]] for s in range(last - first))
-        first, last = data["part_starts"][row : row + 2]
+        starts = data["point_starts"][data["stroke_starts"][row] : data["stroke_starts"][row + 1] + 1]
+        parts = data["parts"][data["part_starts"][row] : data["part_starts"][row + 1]]
+        names = [self._names[name] for name in parts[:, 0].tolist()]
+        return PackedCharacter(self._points[starts[0] : starts[-1]], starts[1:] - starts[:-1], names, parts[:, 1])
+
+    def _unpack(self, char: str) -> Character:
+        points, counts, names, masks = self.packed(char)
+        parents = self._data["parts"][self._data["part_starts"][self._rows[char]] :, 2][: len(names)].tolist()
         parts = tuple(
-            Part(self._names[name], tuple(s for s in range(len(medians)) if mask >> s & 1), parent)
-            for name, mask, parent in data["parts"][first:last].tolist()
+            Part(name, tuple(s for s in range(len(counts)) if mask >> s & 1), parent)
+            for name, mask, parent in zip(names, masks.tolist(), parents, strict=True)
         )
-        return Character(char, medians, parts)
+        return Character(char, tuple(runs_of(points, starts_of(counts.tolist()))), parts)
 
 
 @cache

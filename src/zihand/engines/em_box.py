@@ -4,18 +4,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from zihand.ink.curves import box
-from zihand.numeric import Floats
+from zihand.ink.curves import bounds
+from zihand.numeric import Floats, compiled_brief, compiled_inner
 
-LARGEST = np.array([0.98, 1.0])  # the width and height that no hanzi exceeds
+WIDEST, TALLEST = 0.98, 1.0  # ems that no hanzi exceeds
 
 
 def centred(strokes: Sequence[Floats], scale: float) -> tuple[float, Floats]:
     """The scale, lessened if need be, and the shift that set strokes in the middle of the em box."""
-    points = np.concatenate(strokes)
-    centre, size = box(points)
-    size = size + 2 * points[:, 2].max()
-    scale = min(scale, *(LARGEST / size))
-    # The eye finds the middle between the centre of the box and that of the ink.
-    room = (LARGEST - size * scale) / 2
-    return scale, 0.5 - centre * scale + np.clip((centre - points[:, :2].mean(0)) * scale / 2, -room, room)
+    scale, *shift = placement(np.concatenate(strokes), float(scale))
+    return scale, np.array(shift)
+
+
+@compiled_brief
+def placement(points: Floats, scale: float) -> tuple[float, float, float]:
+    """The same for their points, with the shift as x and y."""
+    x = y = radius = 0.0
+    for i in range(len(points)):
+        x, y, radius = x + points[i, 0] / len(points), y + points[i, 1] / len(points), max(radius, points[i, 2])
+    left, top, right, bottom = bounds(points, radius)
+    scale = min(scale, WIDEST / (right - left), TALLEST / (bottom - top))
+    return scale, _shift(left, right, x, scale, WIDEST), _shift(top, bottom, y, scale, TALLEST)
+
+
+@compiled_inner
+def _shift(low: float, high: float, mean: float, scale: float, most: float) -> float:
+    """The eye finds the middle between the centre of the box and that of the ink."""
+    centre, room = (low + high) / 2, (most - (high - low) * scale) / 2
+    return 0.5 - centre * scale + min(max((centre - mean) * scale / 2, -room), room)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from zihand.ink.glyph import PATH_SPACING
-from zihand.numeric import Floats
+from zihand.numeric import Floats, Ints, compiled_brief, runs_of, starts_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +34,27 @@ class Fit:
 
 def pen_path(strokes: Sequence[Floats], joins: Iterable[tuple[int, Floats]]) -> list[Floats]:
     """Strokes in order, each followed by the joins that leave it. The pen stays down where it was not lifted."""
-    lines = sorted([*enumerate(strokes), *joins], key=lambda numbered: numbered[0])
-    runs = [[lines[0][1]]]
-    for _, line in lines[1:]:
-        x, y, radius = runs[-1][-1][-1].tolist()
-        if math.hypot(line[0, 0] - x, line[0, 1] - y) < min(radius, PATH_SPACING):
-            runs[-1].append(line)
-        else:
-            runs.append([line])
-    return [np.concatenate(run) for run in runs]
+    numbers, lines = zip(*enumerate(strokes), *joins, strict=True)
+    points, ends = np.concatenate(lines), starts_of(list(map(len, lines)))
+    out, starts = np.empty_like(points), np.empty_like(ends)
+    count = chain(points, np.column_stack([ends[:-1], ends[1:], numbers]), out, starts)
+    return runs_of(out, starts[: count + 1])
+
+
+@compiled_brief
+def chain(points: Floats, lines: Ints, out: Floats, starts: Ints) -> int:
+    """`pen_path` for rows of (start, stop, stroke), into `out` and `starts`. Returns how often the pen goes down."""
+    size = count = done = stroke = 0
+    while done < len(lines):
+        for line in range(len(lines)):
+            if lines[line, 2] == stroke:
+                first, last = lines[line, 0], max(size - 1, 0)
+                gap = math.hypot(points[first, 0] - out[last, 0], points[first, 1] - out[last, 1])
+                if not size or gap >= min(out[last, 2], PATH_SPACING):
+                    starts[count], count = size, count + 1
+                for i in range(first, lines[line, 1]):
+                    out[size, 0], out[size, 1], out[size, 2], size = points[i, 0], points[i, 1], points[i, 2], size + 1
+                done += 1
+        stroke += 1
+    starts[count] = size
+    return count

@@ -14,7 +14,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
 from zihand.errors import InputError
-from zihand.ink.glyph import Glyph
+from zihand.ink.glyph import Glyph, GlyphSource
 from zihand.messages import Message
 from zihand.numeric import Bitmap, Floats, Ints, runs_of
 
@@ -23,7 +23,7 @@ BASELINE = 0.88  # ems down the em box, as in Chinese fonts
 LARGEST = 8  # ems across a glyph
 
 
-class Font:
+class Font(GlyphSource):
     """Its glyphs have outlines, and no pen paths."""
 
     def __init__(self, data: bytes, name: str = "the font") -> None:

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from zihand.numeric import Floats, compiled_brief
+from zihand.numeric import Floats, Ints, compiled, compiled_brief, compiled_inner
 
 
 @compiled_brief
@@ -23,15 +23,7 @@ def length(line: Floats) -> float:
 def resample(line: Floats, count: int) -> Floats:
     """`count` points at equal distances along the line, both ends among them."""
     out = np.empty((count, line.shape[1]))
-    step, last = length(line) / (count - 1), len(line) - 1
-    at, to, before, after = 0, 0, 0.0, 0.0
-    for k in range(count):
-        while to < last and after <= k * step:
-            at, to, before = to, to + 1, after
-            after += math.sqrt((line[to, 0] - line[at, 0]) ** 2 + (line[to, 1] - line[at, 1]) ** 2)
-        share = min((k * step - before) / max(after - before, 1e-12), 1.0)
-        for column in range(line.shape[1]):
-            out[k, column] = line[at, column] + share * (line[to, column] - line[at, column])
+    resample_into(line, out)
     return out
 
 
@@ -44,14 +36,19 @@ def spaced(line: Floats, spacing: float, least: int = 2) -> Floats:
 def smooth(line: Floats, passes: int) -> Floats:
     """Blur along the line with a (1, 2, 1) kernel. The ends stay put."""
     out = line.copy()
+    smooth_in_place(out, passes)
+    return out
+
+
+@compiled_inner
+def smooth_in_place(line: Floats, passes: int) -> None:
     for _ in range(passes):
         for column in range(line.shape[1]):
-            before = out[0, column]
+            before = line[0, column]
             for i in range(1, len(line) - 1):
-                here = out[i, column]
-                out[i, column] = (before + 2 * here + out[i + 1, column]) / 4
+                here = line[i, column]
+                line[i, column] = (before + 2 * here + line[i + 1, column]) / 4
                 before = here
-    return out
 
 
 @compiled_brief
@@ -80,3 +77,39 @@ def _box(points: Floats) -> tuple[Floats, Floats]:
             low, high = min(low, points[i, axis]), max(high, points[i, axis])
         centre[axis], size[axis] = (low + high) / 2, high - low
     return centre, size
+
+
+@compiled_inner
+def bounds(line: Floats, reach: float) -> tuple[float, float, float, float]:
+    """The left, top, right and bottom of the box that holds all places within `reach` of a line."""
+    left, top, right, bottom = np.inf, np.inf, -np.inf, -np.inf
+    for i in range(len(line)):
+        left, top = min(left, line[i, 0]), min(top, line[i, 1])
+        right, bottom = max(right, line[i, 0]), max(bottom, line[i, 1])
+    return left - reach, top - reach, right + reach, bottom + reach
+
+
+@compiled_inner
+def resample_into(line: Floats, out: Floats) -> None:
+    """As many points as `out` has rows. A column that only `out` has is left alone."""
+    step, last = length(line) / (len(out) - 1), len(line) - 1
+    at, to, before, after = 0, 0, 0.0, 0.0
+    for k in range(len(out)):
+        while to < last and after <= k * step:
+            at, to, before = to, to + 1, after
+            after += math.sqrt((line[to, 0] - line[at, 0]) ** 2 + (line[to, 1] - line[at, 1]) ** 2)
+        share = min((k * step - before) / max(after - before, 1e-12), 1.0)
+        for column in range(line.shape[1]):
+            out[k, column] = line[at, column] + share * (line[to, column] - line[at, column])
+
+
+@compiled
+def resample_all(points: Floats, starts: Ints, spacing: float, least: int) -> tuple[Floats, Ints]:
+    """`spaced` for lines that lie end to end. With an infinite spacing, each gets `least` points."""
+    own = np.zeros(len(starts), np.int64)
+    for line in range(len(starts) - 1):
+        own[line + 1] = own[line] + max(least, round(length(points[starts[line] : starts[line + 1]]) / spacing) + 1)
+    out = np.empty((own[-1], points.shape[1]))
+    for line in range(len(starts) - 1):
+        resample_into(points[starts[line] : starts[line + 1]], out[own[line] : own[line + 1]])
+    return out, own

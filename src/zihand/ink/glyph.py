@@ -1,7 +1,8 @@
 """A glyph is one character, ready to be set. Engines make glyphs and outputs take them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Protocol
 
 import numpy as np
@@ -9,9 +10,11 @@ import numpy as np
 from zihand.ink.field import draw
 from zihand.ink.outline import trace
 from zihand.numeric import Floats
+from zihand.parallel import batched, cores, parallel_map
 
 UNBROKEN = "—…"  # set in pairs, which must read as one mark
 PATH_SPACING = 0.018  # ems between the points of a stroke
+BATCH = 64  # glyphs that one thread draws together
 PIXEL = 1 / 176  # ems; the grid on which strokes merge. Edges are placed to about a tenth of it.
 
 
@@ -49,3 +52,13 @@ class GlyphSource(Protocol):
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
         """One way of writing the character: always the same for the same samples. Safe on several threads."""
+
+    def draw_batch(self, wanted: Sequence[tuple[str, int]]) -> list[Glyph]:
+        """Several (char, variant) at once, which may be quicker."""
+        return [self.draw(*one) for one in wanted]
+
+
+def draw_all(source: GlyphSource, wanted: Sequence[tuple[str, int]]) -> Iterator[Glyph]:
+    """The glyph for each (char, variant), in order, drawn on every core."""
+    size = min(len(wanted) // (2 * cores()) + 1, BATCH)
+    return chain.from_iterable(parallel_map(source.draw_batch, batched(wanted, size), 1))

@@ -25,23 +25,23 @@ PEN = 0.8  # pixels of radius when a trace is drawn
 
 _FINE, _RIM = 4, 12  # the Gaussian is tabulated in quarter pixels, and this far beyond the plane
 _PLACES = np.arange(-_RIM * _FINE, (PLANE + _RIM) * _FINE)[:, None] / _FINE
-_GAUSSIAN = np.exp(-((_PLACES - np.arange(4, PLANE, 8)) ** 2) / (2 * BLUR**2)).astype(np.float32)
+GAUSSIAN = np.exp(-((_PLACES - np.arange(4, PLANE, 8)) ** 2) / (2 * BLUR**2)).astype(np.float32)
 
 
 def online_features(traces: Traces, pen_up: float) -> Floats:
     """A row for each trace. `pen_up` weighs the moves between strokes; at 0, stroke order makes no difference."""
-    return _online(*traces, pen_up, _GAUSSIAN)
+    return _online(*traces, pen_up, GAUSSIAN)
 
 
 def pseudo_offline_features(traces: Traces, pen: float = PEN) -> Floats:
     """A row for each trace, drawn and then seen as an image."""
-    return _pseudo_offline(*traces, pen, _GAUSSIAN)
+    return _pseudo_offline(*traces, pen, GAUSSIAN)
 
 
 def offline_features(depth: Floats) -> Floats:
     """The features of an image about `IMAGE` pixels across, with paper at its rim and ink where it is positive."""
     out = np.zeros(FEATURES, np.float32)
-    _offline(depth, out, _GAUSSIAN)
+    _offline(depth, out, GAUSSIAN)
     return out
 
 
@@ -113,7 +113,7 @@ def _offline(depth: Floats, out: Floats, gaussian: Floats) -> None:
     for y in range(height):
         for x in range(width):
             grey[y, x] = min(max(depth[y, x] + 0.5, 0.0), 1.0)
-    ink, ends, slopes = np.empty((depth.size, 3)), np.empty((2 * depth.size, 2)), np.empty((depth.size, 2))
+    ink, slopes = np.empty((depth.size, 3)), np.empty((depth.size, 2))
     count = 0
     for y in range(1, height - 1):
         for x in range(1, width - 1):
@@ -124,12 +124,21 @@ def _offline(depth: Floats, out: Floats, gaussian: Floats) -> None:
                 strength = math.sqrt(gx * gx + gy * gy)
                 ink[count, 0], ink[count, 1], ink[count, 2] = x, y, strength
                 slopes[count, 0], slopes[count, 1] = gx / strength, gy / strength
-                for end in range(2):  # a pixel's length of the edge, to see how far normalising stretches it
-                    ends[2 * count + end, 0] = x - (end - 0.5) * gy / strength
-                    ends[2 * count + end, 1] = y + (end - 0.5) * gx / strength
                 count += 1
+    edge_features(ink[:count], slopes, out, gaussian)
+
+
+@compiled
+def edge_features(ink: Floats, slopes: Floats, out: Floats, gaussian: Floats) -> None:
+    """Add up bits of an image's edge: rows of (x, y, Sobel strength), and their gradients' directions."""
+    count = len(ink)
+    ends = np.empty((2 * count, 2))
+    for i in range(count):
+        for end in range(2):  # a pixel's length of the edge, to see how far normalising stretches it
+            ends[2 * i + end, 0] = ink[i, 0] - (end - 0.5) * slopes[i, 1]
+            ends[2 * i + end, 1] = ink[i, 1] + (end - 0.5) * slopes[i, 0]
     if count:
-        placed = normalise(ink[:count], ends[: 2 * count], True)
+        placed = normalise(ink, ends, True)
         for i in range(count):
             a, b = 2 * i, 2 * i + 1
             across, down = placed[b, 1] - placed[a, 1], placed[a, 0] - placed[b, 0]

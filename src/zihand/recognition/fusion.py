@@ -24,5 +24,11 @@ def fused(likelihoods: Floats, read: Floats) -> Floats:
 
 def margin_to_rival(own: float, scores: Floats, is_rival: Mask) -> tuple[float, int]:
     """By how much the best rival beats a character's own score, and its place among the `scores`."""
-    rival = int(np.where(is_rival, scores, -np.inf).argmax())
-    return float(scores[rival] - own), rival
+    (margin,), (rival,) = margins_to_rivals(np.array([own]), scores[None], is_rival[None])
+    return float(margin), int(rival)
+
+
+def margins_to_rivals(own: Floats, scores: Floats, is_rival: Mask) -> tuple[Floats, Ints]:
+    """The same for many characters, with a row of scores each."""
+    rivals = np.where(is_rival, scores, -np.inf).argmax(1)
+    return scores[np.arange(len(own)), rivals] - own, rivals

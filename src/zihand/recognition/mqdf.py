@@ -49,9 +49,15 @@ class Mqdf:
 
     def rank(self, points: Floats, top: int, among: ClassSubset | None = None) -> tuple[Ints, Floats]:
         """For each point, the likeliest classes and their log likelihoods, best first."""
-        among, nearest = among or self._all, _distances(points, self.centres).argsort(1)
-        candidates = _shortlist(points, nearest, *among, min(max(top, SHORTLIST), len(among.classes)))
+        candidates = self.shortlist(points, max(top, SHORTLIST), among)
         return best_of(candidates, self.score(points, candidates), top)
+
+    def shortlist(
+        self, points: Floats, count: int, among: ClassSubset | None = None, searched: float = SEARCHED
+    ) -> Ints:
+        """For each point, the classes with the nearest means, from that share of the classes whose groups are nearest."""
+        among, nearest = among or self._all, _distances(points, self.centres).argsort(1)
+        return _shortlist(points, nearest, *among, min(count, len(among.classes)), searched)
 
     def among(self, allowed: Mask) -> ClassSubset:
         """Some of the classes, ready for `rank`."""
@@ -173,10 +179,12 @@ def _distances(points: Floats, others: Floats) -> Floats:
 
 
 @compiled_loosely
-def _shortlist(points: Floats, groups: Ints, classes: Ints, starts: Ints, means: Floats, count: int) -> Ints:
+def _shortlist(
+    points: Floats, groups: Ints, classes: Ints, starts: Ints, means: Floats, count: int, share: float
+) -> Ints:
     """The `count` classes with the nearest means, from the first of each point's row of `groups`."""
     out, nearest = np.zeros((len(points), count), np.int64), np.empty(count, np.float32)
-    enough = min(max(SEARCHED * len(classes), 8 * count), len(classes))
+    enough = min(max(share * len(classes), 8 * count), len(classes))
     for p in range(len(points)):
         searched = 0
         nearest[:] = 1e38

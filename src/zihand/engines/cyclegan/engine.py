@@ -17,7 +17,7 @@ from zihand.engines.cyclegan.tracing import inked
 from zihand.engines.em_box import centred
 from zihand.engines.lettering import Lettering
 from zihand.errors import TrainingError
-from zihand.ink.glyph import Glyph
+from zihand.ink.glyph import Glyph, GlyphSource
 from zihand.ink.outline import trace
 from zihand.ink.square import FILL, as_bytes
 from zihand.ink.variants import as_variant, glyph_rng
@@ -27,7 +27,7 @@ from zihand.neural.device import best_device
 PROBES = 12  # characters by which a generator is tried before it is used
 
 
-class CycleGanEngine:
+class CycleGanEngine(GlyphSource):
     """It redraws whatever its source has. Letters and punctuation are plain shapes in the writer's pen and slant."""
 
     def __init__(self, saved: Saved, source: Source, seed: int = 0, neatness: float = 0, weight: float = 1) -> None:

@@ -1,19 +1,25 @@
-"""Compose a character, proofread it, and compose it another way until it passes."""
+"""Compose characters, proofread them, and compose each another way until it passes.
 
+Every step takes a whole batch, in flat arrays. A character comes out the same in any batch.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from zihand.characters.charsets import Charset, characters, is_traditional
-from zihand.characters.reference import Character, reference
-from zihand.engines.parts.draft import Draft, compose, plain
+from zihand.characters.forms import FormBatch, packed_form
+from zihand.characters.reference import reference
+from zihand.engines.parts.draft import Drafts, compose, plain
 from zihand.engines.parts.joins import Joins
 from zihand.engines.parts.layout import Layout
-from zihand.engines.parts.library import Fragment, Library, Piece
-from zihand.engines.parts.mend import mended
+from zihand.engines.parts.library import Cover, Fragment, Library
+from zihand.engines.parts.mend import mend
 from zihand.engines.parts.proof import Method, PartOrigin, Proof
-from zihand.engines.parts.proofread import Fault, Standard, faults_of, strays
+from zihand.engines.parts.proofread import Standards, Verdicts, is_stray, proofread
+from zihand.engines.parts.targets import Targets
 from zihand.engines.parts.tuning import (
     BOLDNESS,
     CARE_BY_FREQUENCY,
@@ -24,10 +30,12 @@ from zihand.engines.parts.tuning import (
     MILD,
     READ_AS_WELL,
     RETRIES,
+    SIMPLE_STROKES,
     STRAY_AS_FAR,
 )
-from zihand.fitting.fit import Fit, pen_path
-from zihand.numeric import Floats, between
+from zihand.fitting.fit import Fit
+from zihand.ink.curves import length
+from zihand.numeric import Floats, Ints, Mask, between
 
 CLEAREST = -3.0  # the best margin that is ever asked for
 COMMON = 4e-4  # the frequency from which a character is seen so often that passing is not enough
@@ -41,15 +49,18 @@ COSTS = {
 }
 
 
-class Attempt(NamedTuple):
-    method: Method
-    draft: Draft
-    faults: list[Fault]
-    margin: float
+PLANS = Method.WRITTEN_PARTS, *[Method.OTHER_PARTS] * RETRIES, Method.TIDIED, Method.PLAIN, Method.PLAIN
 
-    @property
-    def doubt(self) -> float:
-        return sum(fault.weight for fault in self.faults)
+
+class Attempt(NamedTuple):
+    """One way of composing some characters of a batch: those at the places `chars`."""
+
+    method: Method
+    chars: Ints
+    firsts: Ints
+    cover: Cover
+    drafts: Drafts
+    verdicts: Verdicts
 
 
 class Composer:
@@ -68,79 +79,109 @@ class Composer:
         self._script = set(characters(Charset.BIG5 if traditional else Charset.GB2312))
         self._usual = set(characters(Charset.BIG5 if traditional else Charset.GB2312_1))
         self._margins = np.sort(margins)
-        self._strays = np.sort([max([0.0, *strays(fit.joins).values()]) for fit in fits])
+        strays = ([length(line) for first, second, line in fit.joins if is_stray(first, second)] for fit in fits)
+        self._strays = np.sort([max(lengths, default=0.0) for lengths in strays])
 
-    def write(self, character: Character, rng: np.random.Generator) -> tuple[list[Floats], Proof]:
-        """The pen path, as (x, y, radius) rows with radii in the writer's pens, and how it came about."""
-        reluctance, clarity = (1 - self._care(character)) ** 2, CLARITY * _is_common(character)
-
-        def cost(attempt: Attempt) -> float:
-            return attempt.doubt + reluctance * COSTS[attempt.method] + clarity * max(attempt.margin - CLEAR, 0)
-
-        tried = []
-        for attempt in self._attempts(character, rng):
+    def best(
+        self, chars: Sequence[str], forms: FormBatch, rngs: Sequence[np.random.Generator]
+    ) -> Iterator[tuple[Attempt, Ints]]:
+        """Attempts, each with the places within it of the characters that it composed best."""
+        care, clarity = self._care(chars, forms), CLARITY * (_frequencies(chars) > COMMON)
+        least, winners, last_passed = (
+            np.full(len(chars), np.inf),
+            np.zeros(len(chars), int),
+            np.full(len(chars), np.nan),
+        )
+        tried, wanted = [], np.ones(len(chars), bool)
+        for number, attempt in enumerate(self.attempts(chars, forms, rngs, wanted)):
             tried.append(attempt)
-            passed = [one for one in tried if not one.faults]
-            if passed and (not clarity or passed[-1].margin < CLEAR or len(tried) > RETRIES):
-                break
-        method, draft, faults, _ = best = min(tried, key=cost)
-        pieces = [] if method == Method.PLAIN else draft.pieces
-        origins = tuple(_origin(character, piece) for piece in pieces)
-        doubt = best.doubt + max((piece.cost for piece in pieces), default=0) / 8
-        return _path(draft), Proof(method, doubt, tuple(dict.fromkeys(fault.name for fault in faults)), origins)
+            at, (doubts, margins, *_) = attempt.chars, attempt.verdicts
+            costs = doubts + (1 - care[at]) ** 2 * COSTS[attempt.method] + clarity[at] * np.maximum(margins - CLEAR, 0)
+            winners[at[costs < least[at]]], least[at] = number, np.minimum(costs, least[at])
+            last_passed[at[doubts == 0]] = margins[doubts == 0]
+            wanted &= np.isnan(last_passed) | ((clarity > 0) & (last_passed >= CLEAR) & (number < RETRIES))
+        for number, attempt in enumerate(tried):
+            if len(picks := np.flatnonzero(winners[attempt.chars] == number)):
+                yield attempt, picks
 
-    def alternatives(self, character: Character, rng: np.random.Generator) -> Iterator[list[Floats]]:
-        """The pen path of every attempt, whether it passes or not."""
-        return (_path(attempt.draft) for attempt in self._attempts(character, rng))
-
-    def _attempts(self, character: Character, rng: np.random.Generator) -> Iterator[Attempt]:
-        neatness = self._neatness + (1 - self._neatness) * self._care(character)
-        margin, stray = (
-            own[int(between(ends, neatness) * (len(own) - 1))]
+    def attempts(
+        self, chars: Sequence[str], forms: FormBatch, rngs: Sequence[np.random.Generator], wanted: Mask
+    ) -> Iterator[Attempt]:
+        """One way after another, each for the characters that are still `wanted`, which the caller may change."""
+        neatness = self._neatness + (1 - self._neatness) * self._care(chars, forms)
+        margins, strays = (
+            own[(between(ends, neatness) * (len(own) - 1)).astype(int)]
             for own, ends in ((self._margins, READ_AS_WELL), (self._strays, STRAY_AS_FAR))
         )
-        standard = Standard(max(margin, 0) + neatness * CLEAREST, stray, neatness > 0.5 or _is_common(character))
+        strict = (neatness > 0.5) | (_frequencies(chars) > COMMON)
+        standards = np.maximum(margins, 0) + neatness * CLEAREST, strays, strict, forms.counts <= SIMPLE_STROKES
+        every, (slanted, moves), stock = Targets.of(forms), self._layout.expect(forms), self._library.stock
+        boldness = np.repeat(between(BOLDNESS, neatness**2), forms.counts)  # the layout is the last thing to be tidied
+        banned, covers = [list[int]() for _ in chars], list[Cover]()
+        for number, method in enumerate(PLANS):
+            if not len(at := np.flatnonzero(wanted)):
+                return
+            targets, rows = every.picked(at)
+            is_own, own_rngs = number <= RETRIES, [rngs[char] for char in at]
+            bold = np.minimum(boldness[rows], np.inf if is_own else MILD if number < len(PLANS) - 1 else 0)
+            expected = slanted[rows] + bold[:, None, None] * moves[rows]
+            if is_own:
+                covers.append(cover := self._library.cover(targets, expected, own_rngs, [banned[char] for char in at]))
+            else:
+                cover = Cover(*(array[rows] for array in covers[0]))
+                cover = plain(targets, cover) if method == Method.PLAIN else cover
+            counts, tidiness = forms.counts[at].tolist(), neatness[at] if is_own else np.ones(len(at))
+            for_joins, for_pieces = np.hstack([rng.random((2, n)) for rng, n in zip(own_rngs, counts, strict=True)])
+            asked = Standards(*(array[at] for array in standards))
+            drafts = compose(targets, expected, cover, stock, tidiness, for_pieces)
+            mend(drafts, targets, cover, stock, asked.simple)
+            self._joins.add(drafts, targets.firsts, cover.pieces, (1 - tidiness) ** 2, for_joins)
+            verdicts = proofread([chars[char] for char in at], drafts, targets, expected, cover.pieces, asked)
+            drafts = drafts._replace(points=drafts.points[: drafts.used[0]].copy())
+            yield (attempt := Attempt(method, at, targets.firsts, cover, drafts, verdicts))
+            for place in np.flatnonzero(wanted[at]).tolist() if number < RETRIES else ():
+                banned[at[place]] += _blamed(attempt, place)
 
-        def judged(method: Method, draft: Draft, joining: float = 0) -> Attempt:
-            draft = self._joins.added(mended(draft), joining, rng) if joining else mended(draft)
-            return Attempt(method, draft, *faults_of(draft, standard))
+    def proof(self, char: str, attempt: Attempt, place: int) -> Proof:
+        """How the character at a place in an attempt came about."""
+        method, _, firsts, cover, _, verdicts = attempt
+        own, doubt = slice(firsts[place], firsts[place + 1]), float(verdicts.doubts[place])
+        faults = verdicts.faults(place, own) if doubt else ()
+        if method == Method.PLAIN:
+            return Proof(method, doubt, faults, ())
+        masks, samples, form = defaultdict[int, int](int), dict[int, str](), packed_form(char)
+        owners = self._library.stock.owners[cover.written[own]].tolist()
+        for stroke, (piece, owner) in enumerate(zip(cover.pieces[own].tolist(), owners, strict=True)):
+            masks[piece], samples[piece] = masks[piece] | 1 << stroke, self._library.fits[owner].char
+        names = {
+            mask: name
+            for mask, name in zip(form.masks.tolist()[::-1], form.names[::-1], strict=True)
+            if name in reference()
+        }
+        origins = (PartOrigin(names.get(masks[one], ""), masks[one].bit_count(), samples[one]) for one in sorted(masks))
+        return Proof(method, doubt + max(cover.costs[own].tolist()) / 8, faults, tuple(origins))
 
-        boldness = between(BOLDNESS, neatness**2)  # the layout is the last thing to be tidied
-        expected = self._layout.expect(character, boldness)
-        first = pieces = self._library.cover(character, expected, rng)
-        banned: list[Piece] = []
-        for retry in range(1 + RETRIES):
-            draft = compose(character, expected, pieces, neatness, rng)
-            yield (attempt := judged(Method.OTHER_PARTS if retry else Method.WRITTEN_PARTS, draft, (1 - neatness) ** 2))
-            blamed = {int(draft.piece_of[fault.stroke]) for fault in attempt.faults if fault.stroke is not None}
-            banned += [pieces[one] for one in blamed] or [max(pieces, key=lambda one: one.cost * len(one.strokes))]
-            if retry < RETRIES:
-                pieces = self._library.cover(character, expected, rng, banned)
-        expected = self._layout.expect(character, min(boldness, MILD))
-        yield judged(Method.TIDIED, compose(character, expected, first, 1.0, rng))
-        yield judged(Method.PLAIN, plain(character, expected, first))
-        yield judged(Method.PLAIN, plain(character, self._layout.expect(character, 0), first))
-
-    def _care(self, character: Character) -> float:
-        """The least neatness. A flaw shows most in a simple one, and oftenest in a frequent one."""
-        if character.char not in self._script:
-            return CARE_IF_FOREIGN
-        if character.char not in reference():
-            return CARE_IF_UNREAD
-        simple = np.interp(len(character.medians), *CARE_BY_STROKES)
-        frequent = np.interp(np.log10(reference().frequency(character.char) + 1e-9), *CARE_BY_FREQUENCY)
-        return float(max(simple, frequent, CARE_IF_RARE * (character.char not in self._usual)))
-
-
-def _is_common(character: Character) -> bool:
-    return character.char in reference() and reference().frequency(character.char) > COMMON
+    def _care(self, chars: Sequence[str], forms: FormBatch) -> Floats:
+        """The least neatness. A flaw shows most in a simple character, and oftenest in a frequent one."""
+        simple = np.interp(forms.counts, *CARE_BY_STROKES)
+        frequent = np.interp(np.log10(_frequencies(chars) + 1e-9), *CARE_BY_FREQUENCY)
+        rare, foreign, unread = (
+            [char not in some for char in chars] for some in (self._usual, self._script, reference())
+        )
+        usual = np.max([simple, frequent, CARE_IF_RARE * np.array(rare)], 0)
+        return np.where(foreign, CARE_IF_FOREIGN, np.where(unread, CARE_IF_UNREAD, usual))
 
 
-def _path(draft: Draft) -> list[Floats]:
-    return pen_path(draft.strokes, [(first, line) for first, _, line in draft.joins])
+def _frequencies(chars: Sequence[str]) -> Floats:
+    known = reference()
+    return np.array([known.frequency(char) if char in known else 0.0 for char in chars])
 
 
-def _origin(character: Character, piece: Piece) -> PartOrigin:
-    strokes = tuple(sorted(piece.strokes.tolist()))
-    names = (part.name for part in character.parts if part.strokes == strokes and part.name in reference())
-    return PartOrigin(next(names, ""), len(strokes), piece.fit.char)
+def _blamed(attempt: Attempt, place: int) -> list[int]:
+    """The runs to avoid next time: those of the pieces with a faulty stroke, or else of the costliest piece."""
+    own = slice(attempt.firsts[place], attempt.firsts[place + 1])
+    pieces, runs = attempt.cover.pieces[own], attempt.cover.runs[own]
+    faulty = attempt.verdicts.found[own].any(1)
+    if not faulty.any():
+        faulty = pieces == np.bincount(pieces, attempt.cover.costs[own]).argmax()
+    return list(dict(zip(pieces[faulty].tolist(), runs[faulty].tolist(), strict=True)).values())

@@ -3,27 +3,27 @@
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from zihand.characters.forms import form_of, has_form
-from zihand.characters.reference import Character
+from zihand.characters.forms import forms_of, has_form
 from zihand.characters.symbols import is_wide, symbols
 from zihand.engines.em_box import centred
 from zihand.engines.lettering import Lettering
 from zihand.engines.parts.composer import Composer
 from zihand.engines.parts.exemplar import Exemplar
+from zihand.engines.parts.finishing import finished
 from zihand.engines.parts.layout import Layout
 from zihand.engines.parts.library import Fragment
 from zihand.engines.parts.proof import Proof
 from zihand.engines.parts.sizing import Sizing
-from zihand.engines.parts.weight import broadest, weighted
+from zihand.engines.parts.weight import broadest
 from zihand.errors import InputError
 from zihand.fitting.fit import Fit
 from zihand.ink.curves import box
-from zihand.ink.glyph import Glyph
+from zihand.ink.glyph import Glyph, GlyphSource
 from zihand.ink.variants import as_variant, glyph_rng
 from zihand.messages import Message
 from zihand.numeric import Floats
@@ -38,7 +38,7 @@ class HandModel(NamedTuple):
     broadest: float
 
 
-class PartsEngine:
+class PartsEngine(GlyphSource):
     """A `GlyphSource` that learns from labelled hanzi, and improves with each one.
 
     neatness: from 0, the writer's full cursive, to 1, a tidy version of their hand. weight: of the pen, as a factor.
@@ -83,35 +83,60 @@ class PartsEngine:
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
         """The first variants of a written character are its samples. Later ones are those, slightly bent."""
-        if not self.can_draw(char):
-            raise InputError(Message("cannot-compose", char=char, point=ord(char)))
-        model, written = self._current_model(), self._exemplars.get(char, [])
-        rng = glyph_rng(self._seed, char, variant)
-        if char in self._chosen:
-            return as_variant(_redrawn(char, self._chosen[char], self._weight), variant, rng)
-        if written:
-            glyph = _as_written(written[variant % len(written)], model, self._weight)
-        elif char in symbols():
-            glyph = model.lettering.plain(char, symbols()[char], rng)
-        else:
-            path, proof = model.composer.write(form_of(char), rng)
-            glyph = Glyph.from_strokes(char, _finished(form_of(char), path, model, self._weight))
+        return self.draw_batch([(char, variant)])[0]
+
+    def draw_batch(self, wanted: Sequence[tuple[str, int]]) -> list[Glyph]:
+        if lacking := next((char for char, _ in wanted if not self.can_draw(char)), None):
+            raise InputError(Message("cannot-compose", char=lacking, point=ord(lacking)))
+        model, rngs = self._current_model(), [glyph_rng(self._seed, *one) for one in wanted]
+        glyphs = [self._uncomposed(*one, model, rng) for one, rng in zip(wanted, rngs, strict=True)]
+        rest = [at for at, glyph in enumerate(glyphs) if glyph is None]
+        made = self._composed([wanted[at][0] for at in rest], [rngs[at] for at in rest])
+        for at, (path, proof) in zip(rest, made, strict=True):
+            char, variant = wanted[at]
+            glyphs[at] = as_variant(Glyph.from_strokes(char, path), variant, rngs[at])
             if not variant:
                 self.proofs[char] = proof
-        return as_variant(glyph, variant, rng, len(written) or 1)
+        return list(filter(None, glyphs))
 
     def composed(self, char: str, rng: np.random.Generator) -> list[Floats]:
         """The pen's path for a hanzi, from parts even if it was written."""
-        model = self._current_model()
-        return _finished(form_of(char), model.composer.write(form_of(char), rng)[0], model, self._weight)
+        return self._composed([char], [rng])[0][0]
 
     def versions(self, char: str, count: int) -> list[Glyph]:
         """Ways to write a hanzi that differ plainly: the writer's own samples, and then from other and other parts."""
-        model, rng = self._current_model(), glyph_rng(self._seed, char, 0)
-        own = [_as_written(exemplar, model, self._weight) for exemplar in self._exemplars.get(char, [])]
-        paths = model.composer.alternatives(form_of(char), rng) if has_form(char) else iter(())
-        composed = (Glyph.from_strokes(char, _finished(form_of(char), path, model, self._weight)) for path in paths)
-        return list(islice(chain(own, composed), count))
+        model = self._current_model()
+        glyphs = [_as_written(exemplar, model, self._weight) for exemplar in self._exemplars.get(char, [])][:count]
+        if has_form(char):
+            forms, rng = forms_of([char]), glyph_rng(self._seed, char, 0)
+            scales, pens = model.sizing.expect(forms)
+            for attempt in islice(model.composer.attempts([char], forms, [rng], np.ones(1, bool)), count - len(glyphs)):
+                (path,) = finished(attempt.drafts, attempt.chars, scales, pens * self._weight, model.broadest)
+                glyphs.append(Glyph.from_strokes(char, path))
+        return glyphs
+
+    def _uncomposed(self, char: str, variant: int, model: HandModel, rng: np.random.Generator) -> Glyph | None:
+        """None for a hanzi that must be composed."""
+        if char in self._chosen:
+            return as_variant(_redrawn(char, self._chosen[char], self._weight), variant, rng)
+        if written := self._exemplars.get(char):
+            glyph = _as_written(written[variant % len(written)], model, self._weight)
+            return as_variant(glyph, variant, rng, len(written))
+        return (
+            as_variant(model.lettering.plain(char, symbols()[char], rng), variant, rng) if char in symbols() else None
+        )
+
+    def _composed(self, chars: list[str], rngs: list[np.random.Generator]) -> list[tuple[list[Floats], Proof]]:
+        if not chars:
+            return []
+        model, forms, made = self._current_model(), forms_of(chars), {}
+        scales, pens = model.sizing.expect(forms)
+        for attempt, picks in model.composer.best(chars, forms, rngs):
+            at = attempt.chars[picks]
+            paths = finished(attempt.drafts, picks, scales[at], pens[at] * self._weight, model.broadest)
+            for char, place, path in zip(at.tolist(), picks.tolist(), paths, strict=True):
+                made[char] = path, model.composer.proof(chars[char], attempt, place)
+        return [made[char] for char in range(len(chars))]
 
     def _rank(self, exemplar: Exemplar) -> tuple[tuple[int, ...], float]:
         return self._precedence[exemplar], -float(exemplar.fit.doubts.mean()) if exemplar.fit else 0
@@ -131,14 +156,6 @@ class PartsEngine:
                 composer = Composer(fits, margins, layout, self._neatness, fragments)
                 self._model = HandModel(composer, sizing, lettering, broadest(fits))
             return self._model
-
-
-def _finished(character: Character, path: list[Floats], model: HandModel, weight: float) -> list[Floats]:
-    scale, pen = model.sizing.expect(character, path)
-    strokes = weighted(path, pen * weight, model.broadest)
-    scale, shift = centred(strokes, scale)
-    offset = np.append(shift, 0)
-    return [stroke * scale + offset for stroke in strokes]
 
 
 def _redrawn(char: str, strokes: Sequence[Floats], weight: float) -> Glyph:

@@ -4,74 +4,114 @@ A written piece brings its own joins. Between pieces, the chance of one is the s
 those written, in which the pen was not lifted.
 """
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from zihand.engines.parts.draft import Draft
+from zihand.engines.parts.draft import Drafts, line_of, new_line, points_for
 from zihand.engines.parts.tuning import ALIKE_MOVES, LIKELY_JOIN, UNLIFTED
 from zihand.fitting.fit import Fit
-from zihand.ink.curves import length, smooth, spaced
-from zihand.ink.glyph import PATH_SPACING
-from zihand.numeric import Floats
+from zihand.ink.curves import length, resample_into, smooth_in_place
+from zihand.numeric import Floats, Ints, compiled, compiled_brief, compiled_inner
 
 HEADING = 0.08  # ems that a difference of a radian in a stroke's heading counts for
 UNSEEN = 0.5  # moves' worth of belief that the pen is lifted
+UNLIKE = 20  # squared units of likeness beyond which a move has no vote
 MOST_FITS = 400
 
 
 class Joins:
     def __init__(self, fits: Sequence[Fit]) -> None:
-        fits = fits[:: 1 + len(fits) // MOST_FITS]
-        moves: list[Floats] = [np.zeros((0, 6))]
-        joined, widths = [], []
-        for fit in fits:
+        moves, joined, widths = [], [], []
+        for fit in fits[:: 1 + len(fits) // MOST_FITS]:
             own = {first: line for first, second, line in fit.joins if second == first + 1}
-            moves.append(_moves(fit.strokes))
-            gaps = np.hypot(*moves[-1][:, :2].T)
-            joined += [gap < UNLIFTED or (s in own and length(own[s]) > gap / 2) for s, gap in enumerate(gaps)]
+            for stroke, pair in enumerate(pairwise(fit.strokes)):
+                moves.append(_move(*pair))
+                gap = math.hypot(*moves[-1][:2])
+                joined.append(gap < UNLIFTED or (stroke in own and length(own[stroke]) > gap / 2))
             widths += [line[:, 2].mean() / fit.pen for line in own.values()]
-        self._moves, self._joined = np.concatenate(moves), np.array(joined, float)
-        self._width = float(np.median(widths)) if widths else 1.0
+        self._moves, self._joined = np.array(moves, np.float32).reshape(-1, 6).T.copy(), np.array(joined, float)
+        self._width = min(float(np.median(widths)) if widths else 1.0, 1.0) ** 1.5
 
-    def added(self, draft: Draft, share: float, rng: np.random.Generator) -> Draft:
-        """The draft with joins between its pieces, at `share` of the writer's own rate."""
-        seams = np.flatnonzero(np.diff(draft.piece_of))
-        moves = _moves(draft.strokes)[seams]
-        weights = np.exp(cdist(moves, self._moves, "sqeuclidean") / (-2 * ALIKE_MOVES**2))
-        chances = share * weights @ self._joined / (weights.sum(1) + UNSEEN)
-        drawn = seams[chances > LIKELY_JOIN * rng.uniform(0.5, 1.5, len(seams))].tolist()
-        joins = [(s, s + 1, self._join(draft.strokes[s], draft.strokes[s + 1])) for s in drawn]
-        return draft._replace(joins=draft.joins + joins)
-
-    def _join(self, before: Floats, after: Floats) -> Floats:
-        """A Bézier curve that leaves one stroke and enters the next a little along their own headings."""
-        start, stop = before[-1], after[0]
-        reach = min(np.hypot(*(stop - start)[:2]) / 5, 0.025)
-        controls = np.array([start, start, stop, stop])
-        controls[1, :2] += reach * _heading(before[-4:])
-        controls[2, :2] -= reach * _heading(after[:4])
-        controls[1:3, 2] = min(self._width, 1) ** 1.5 * min(start[2], stop[2], 1)
-        t = np.linspace(0, 1, 12)[:, None]
-        return smooth(
-            spaced(
-                np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]) @ controls, PATH_SPACING, 3
-            ),
-            1,
-        )
+    def add(self, drafts: Drafts, firsts: Ints, pieces: Ints, shares: Floats, lots: Floats) -> None:
+        """Join the drafts' pieces, at `shares` of the writer's own rate. `lots` has a random number for each stroke."""
+        needed = LIKELY_JOIN * (0.5 + lots)
+        _add_all(drafts, firsts, pieces, shares, needed, self._moves, self._joined, ALIKE_MOVES, self._width)
 
 
-def _heading(points: Floats) -> Floats:
-    step = points[-1, :2] - points[0, :2]
-    return step / (np.hypot(*step) + 1e-9)
+@compiled
+def _add_all(
+    drafts: Drafts,
+    firsts: Ints,
+    pieces: Ints,
+    shares: Floats,
+    needed: Floats,
+    moves: Floats,
+    joined: Floats,
+    alike: float,
+    width: float,
+) -> None:
+    apart, controls, curve = np.empty(len(joined), np.float32), np.empty((4, 3)), np.empty((12, 3))
+    for char in range(len(shares)):
+        seam = firsts[char]
+        for stroke in range(firsts[char + 1] - firsts[char] - 1 if shares[char] > 0 else 0):
+            if pieces[firsts[char] + stroke] == pieces[firsts[char] + stroke + 1]:
+                continue
+            before, after = line_of(drafts, char, stroke), line_of(drafts, char, stroke + 1)
+            move, votes, total = _move(before, after), 0.0, UNSEEN
+            for other in range(len(apart)):
+                apart[other] = 0
+            for column in range(6):
+                value = np.float32(move[column])
+                for other in range(len(apart)):
+                    apart[other] += (value - moves[column, other]) * (value - moves[column, other])
+            for other in range(len(apart)):
+                if apart[other] < UNLIKE * alike**2:
+                    weight = math.exp(-apart[other] / (2 * alike**2))
+                    votes, total = votes + weight * joined[other], total + weight
+            if shares[char] * votes / total > needed[seam]:
+                _curve(before, after, width, controls, curve)
+                line = new_line(drafts, char, drafts.counts[char], points_for(curve), stroke, stroke + 1)
+                resample_into(curve, line)
+                smooth_in_place(line, 1)
+                drafts.counts[char] += 1
+            seam += 1
 
 
-def _moves(strokes: Sequence[Floats]) -> Floats:
-    """From each stroke to the next: the step, and the headings before and after it."""
-    ends = np.array([(line[0], line[min(4, len(line) - 1)], line[max(-5, -len(line))], line[-1]) for line in strokes])[
-        ..., :2
-    ]
-    headings = ends[:, 1::2] - ends[:, ::2]
-    headings *= HEADING / (np.linalg.norm(headings, axis=2, keepdims=True) + 1e-9)
-    return np.hstack([ends[1:, 0] - ends[:-1, 3], headings[:-1, 1], headings[1:, 0]])
+@compiled_inner
+def _curve(before: Floats, after: Floats, width: float, controls: Floats, out: Floats) -> None:
+    """A Bézier curve that leaves one stroke and enters the next a little along their own headings."""
+    reach = min(math.hypot(after[0, 0] - before[-1, 0], after[0, 1] - before[-1, 1]) / 5, 0.025)
+    leaving, entering = _heading(before[max(len(before) - 4, 0) :]), _heading(after[:4])
+    for axis in range(2):
+        controls[0, axis], controls[1, axis] = before[-1, axis], before[-1, axis] + reach * leaving[axis]
+        controls[2, axis], controls[3, axis] = after[0, axis] - reach * entering[axis], after[0, axis]
+    controls[0, 2], controls[3, 2] = before[-1, 2], after[0, 2]
+    controls[1, 2] = controls[2, 2] = width * min(before[-1, 2], after[0, 2], 1.0)
+    for i in range(len(out)):
+        t = i / (len(out) - 1)
+        for column in range(3):
+            inner = 3 * t * (1 - t) * ((1 - t) * controls[1, column] + t * controls[2, column])
+            out[i, column] = (1 - t) ** 3 * controls[0, column] + inner + t**3 * controls[3, column]
+
+
+@compiled_inner
+def _heading(points: Floats) -> tuple[float, float]:
+    dx, dy = points[-1, 0] - points[0, 0], points[-1, 1] - points[0, 1]
+    return dx / (math.hypot(dx, dy) + 1e-9), dy / (math.hypot(dx, dy) + 1e-9)
+
+
+@compiled_brief
+def _move(before: Floats, after: Floats) -> tuple[float, float, float, float, float, float]:
+    """From one stroke to the next: the step, and the headings before and after it."""
+    (ax, ay), (bx, by) = _heading(before[max(len(before) - 5, 0) :]), _heading(after[:5])
+    return (
+        after[0, 0] - before[-1, 0],
+        after[0, 1] - before[-1, 1],
+        HEADING * ax,
+        HEADING * ay,
+        HEADING * bx,
+        HEADING * by,
+    )

@@ -7,18 +7,20 @@ runs at least cost is a shortest-path problem. Long runs are preferred, as they 
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from zihand.characters.forms import form_of
-from zihand.characters.reference import ANCHORS, Character
+from zihand.characters.forms import forms_of
+from zihand.characters.reference import ANCHORS
+from zihand.engines.parts.stock import Stock
+from zihand.engines.parts.targets import Targets, part_order
 from zihand.engines.parts.tuning import CoverCosts
 from zihand.fitting.fit import Fit
 from zihand.ink.curves import length
-from zihand.numeric import Floats, Ints, Mask, compiled, starts_of
+from zihand.numeric import Floats, Ints, Mask, compiled, compiled_inner, starts_of
 
+RATES, SHAPE = CoverCosts(), 4 * ANCHORS  # numbers in a stroke's two shapes
 LONGEST = 16  # strokes in a run
 THINNEST = 0.3  # a run's least spread across, as a share of its whole spread, so that flat ones stretch sanely
 
@@ -31,16 +33,6 @@ CUT_JOIN = 1.0  # for each em of ink that tied it to its neighbours, and may hav
 BANNED = 1.5  # it was tried, and something was wrong with it
 
 
-class Piece(NamedTuple):
-    """Written strokes chosen to stand for strokes of a new character. `cost` is the mean for a stroke."""
-
-    strokes: Ints
-    fit: Fit
-    written: Ints
-    cost: float
-    run: int
-
-
 class Fragment(NamedTuple):
     """A fit of which only the `sound` strokes may be used."""
 
@@ -48,89 +40,88 @@ class Fragment(NamedTuple):
     sound: Mask
 
 
+class Cover(NamedTuple):
+    """For each stroke of some characters, the written one that stands for it: its row of the `Stock`.
+
+    A *piece* is one run of them. pieces: their number in the character. runs: in the library. costs: a stroke's mean.
+    """
+
+    written: Ints
+    pieces: Ints
+    runs: Ints
+    costs: Floats
+
+
+class Runs(NamedTuple):
+    """The runs, by size. A column of `frames` is a centre (x, y) and two log spreads; a row of `shapes` is a stroke's."""
+
+    by_size: Ints
+    starts: Ints  # in `strokes`
+    rows: Ints  # in `shapes`
+    strokes: Ints  # the stock's rows, in part order
+    shapes: Floats
+    frames: Floats
+    costs: Floats
+    chance: Floats
+
+
 class Library:
     """The runs of a writer's fits, ready to be searched."""
 
     def __init__(self, fits: Sequence[Fit], fragments: Sequence[Fragment] = ()) -> None:
         sound = [*(np.ones(len(fit.strokes), bool) for fit in fits), *(one.sound for one in fragments)]
-        self._fits = fits = [*fits, *(one.fit for one in fragments)]
-        characters = [form_of(fit.char) for fit in fits]
-        orders, whole = zip(*map(_part_order, characters), strict=True)
-        self._firsts = starts_of([len(order) for order in orders])
-        self._orders = np.concatenate(orders)
-        printed = np.concatenate([c.anchors[order] for c, order in zip(characters, orders, strict=True)])
-        written = np.concatenate([fit.anchors[order] for fit, order in zip(fits, orders, strict=True)])
-
-        runs = np.concatenate(list(map(_runs, fits, sound, orders, whole, self._firsts[:-1], strict=True)))
-        runs = runs[np.argsort(runs[:, 1], kind="stable")]
-        self._starts, sizes, self._costs = runs[:, 0].astype(np.int64), runs[:, 1].astype(np.int64), runs[:, 2].copy()
-        self._by_size = np.searchsorted(sizes, np.arange(LONGEST + 2))
-        self._rows = starts_of(sizes)
-        self._shapes = np.empty((self._rows[-1], 2, 2 * ANCHORS), np.float32)
-        self._frames = np.empty((len(runs), 5))
-        _describe_all(printed, written, self._starts, self._rows, self._shapes, self._frames)
-        self._chance = np.random.default_rng(0).random(2 * len(runs))
+        self.fits = fits = [*fits, *(one.fit for one in fragments)]
+        forms = forms_of([fit.char for fit in fits])
+        self.stock, (order, stops), firsts = Stock.of(fits, forms), part_order(forms), forms.firsts[:-1]
+        orders, stops_of = (np.split(array, firsts[1:]) for array in (order, stops))
+        found = np.concatenate(list(map(_runs, fits, sound, orders, stops_of, firsts, strict=True)))
+        starts, sizes, costs = found[np.argsort(found[:, 1], kind="stable")].T
+        rows = starts_of(sizes.astype(np.int64))
+        self._runs = Runs(
+            np.searchsorted(sizes, np.arange(LONGEST + 2)),
+            starts.astype(np.int64),
+            rows,
+            order + np.repeat(firsts, forms.counts),
+            np.empty((rows[-1], SHAPE), np.float32),
+            np.empty((4, len(found)), np.float32),
+            costs.astype(np.float32),
+            np.random.default_rng(0).random(2 * len(found)).astype(np.float32),
+        )
+        _describe_all(self.stock.printed[self._runs.strokes], self.stock.written[self._runs.strokes], self._runs, RATES)
 
     def cover(
-        self, character: Character, expected: Floats, rng: np.random.Generator, banned: Sequence[Piece] = ()
-    ) -> list[Piece]:
-        """The cheapest written runs that together give each stroke of the character once."""
-        order, whole = _part_order(character)
-        offset = rng.integers(len(self._costs))
-        chance = self._chance[offset : offset + len(self._costs)]
-        prices = self._costs.copy() if banned else self._costs
-        for piece in banned:  # and every run that shares a stroke with it, or nearly the same would come back
-            start = self._starts[piece.run]
-            prices += BANNED * (
-                (self._starts < start + len(piece.strokes)) & (self._starts + np.diff(self._rows) > start)
-            )
-        index = self._by_size, self._rows, self._shapes, self._frames, prices, chance
-        lengths, chosen, costs = _cheapest(character.anchors[order], expected[order], whole, *index, CoverCosts())
-        pieces, stop = [], len(order)
-        while stop:
-            size, start = lengths[stop], self._starts[chosen[stop]]
-            fit = self._fits[np.searchsorted(self._firsts, start, "right") - 1]
-            pieces.append(
-                Piece(
-                    order[stop - size : stop], fit, self._orders[start : start + size], costs[stop] / size, chosen[stop]
-                )
-            )
-            stop -= size
-        return pieces[::-1]
+        self, targets: Targets, expected: Floats, rngs: Sequence[np.random.Generator], banned: Sequence[Sequence[int]]
+    ) -> Cover:
+        """The cheapest written runs that together give each stroke once. `banned` are each character's tried runs."""
+        offsets = np.array([rng.integers(len(self._runs.costs)) for rng in rngs])
+        bans = np.array([run for own in banned for run in own], np.int64), starts_of(list(map(len, banned)))
+        written, pieces, runs = np.empty((3, len(expected)), np.int64)
+        _cover_all(
+            targets,
+            expected,
+            self._runs,
+            offsets,
+            *bans,
+            RATES,
+            cover := Cover(written, pieces, runs, np.empty(len(expected))),
+        )
+        return cover
 
 
-@lru_cache(64)
-def _part_order(character: Character) -> tuple[Ints, Mask]:
-    """The strokes in part order; and, at [start, stop], whether that run straddles no part's boundary."""
-    count = len(character.medians)
-    ancestry: list[list[int]] = [[] for _ in range(count)]
-    for part in character.parts:
-        for stroke in part.strokes:
-            ancestry[stroke].append(part.strokes[0])
-    order = sorted(range(count), key=lambda stroke: [*ancestry[stroke], stroke])
-    whole = np.ones((count + 1, count + 1), bool)
-    for part in character.parts[1:]:
-        start = min(map(order.index, part.strokes))
-        stop = start + len(part.strokes)
-        whole[:start, start + 1 : stop] = False
-        whole[start + 1 : stop, stop + 1 :] = False
-    return np.array(order), whole
-
-
-def _runs(fit: Fit, sound: Mask, order: Ints, whole: Mask, offset: int) -> Floats:
+def _runs(fit: Fit, sound: Mask, order: Ints, stops_of: Ints, offset: int) -> Floats:
     """A row for each run of a fit: its first stroke in the library, its size, and what it costs wherever it is used."""
-    starts, stops = np.nonzero(np.tril(np.triu(whole, 1), LONGEST))
+    starts, stops = np.nonzero(np.tril(stops_of[:, None] >> np.arange(len(order) + 1) & 1, LONGEST))
     places = np.append(np.argsort(order), -1)  # the last is for the end of a loose join, which no run has
     inside = (starts[:, None] <= places) & (places < stops[:, None])
     cut = sum((inside[:, first] != inside[:, second]) * length(line) for first, second, line in fit.joins)
     doubts = DOUBTFUL * fit.doubts**2 + DOUBTFUL_SAMPLE * fit.doubts.mean()
-    doubts += FAINT * np.array([np.mean(line[:, 2] < HAIRLINE * fit.pen) for line in fit.strokes])
+    doubts += FAINT * np.array([np.count_nonzero(one[:, 2] < HAIRLINE * fit.pen) / len(one) for one in fit.strokes])
     costs = inside[:, :-1] @ doubts + CUT_JOIN * cut
     runs: Floats = np.column_stack([offset + starts, stops - starts, costs])
     return runs[~inside[:, :-1][:, ~sound].any(1)]
 
 
-@compiled
+@compiled_inner
 def moments(anchors: Floats) -> tuple[float, float, float, float]:
     """The centre (x, y) of strokes' anchors, and their spread (across, down)."""
     x = y = xx = yy = 0.0
@@ -145,69 +136,140 @@ def moments(anchors: Floats) -> tuple[float, float, float, float]:
     return x, y, math.sqrt(xx + floor), math.sqrt(yy + floor)
 
 
-@compiled
-def _describe(printed: Floats, written: Floats, shapes: Floats, frame: Floats) -> None:
-    """Fill in a run's shapes, printed and written, at unit spread; and its frame: centre, log spreads and size."""
+@compiled_inner
+def _describe(printed: Floats, written: Floats, rates: CoverCosts, shapes: Floats) -> tuple[float, float, float, float]:
+    """Fill in a run's printed and written shapes at unit spread, each scaled by its rate. Returns the written `moments`."""
+    x = y = across = down = 0.0
     for kind in range(2):
-        anchors = written if kind else printed
+        anchors, scale = written if kind else printed, math.sqrt(rates.unusual if kind else rates.wrong_shape)
         x, y, across, down = moments(anchors)
         for stroke in range(len(anchors)):
             for k in range(ANCHORS):
-                shapes[stroke, kind, 2 * k] = (anchors[stroke, k, 0] - x) / across
-                shapes[stroke, kind, 2 * k + 1] = (anchors[stroke, k, 1] - y) / down
-        frame[0], frame[1], frame[2], frame[3] = x, y, math.log(across), math.log(down)
-        frame[4] = math.sqrt(across * down)
+                shapes[stroke, 2 * (kind * ANCHORS + k)] = scale / across * (anchors[stroke, k, 0] - x)
+                shapes[stroke, 2 * (kind * ANCHORS + k) + 1] = scale / down * (anchors[stroke, k, 1] - y)
+    return x, y, across, down
 
 
 @compiled
-def _describe_all(printed: Floats, written: Floats, starts: Ints, rows: Ints, shapes: Floats, frames: Floats) -> None:
-    for run in range(len(starts)):
-        start, stop = starts[run], starts[run] + rows[run + 1] - rows[run]
-        _describe(printed[start:stop], written[start:stop], shapes[rows[run] : rows[run + 1]], frames[run])
+def _describe_all(printed: Floats, written: Floats, runs: Runs, rates: CoverCosts) -> None:
+    frames, rows = runs.frames, runs.rows
+    for run in range(len(runs.starts)):
+        start, stop = runs.starts[run], runs.starts[run] + rows[run + 1] - rows[run]
+        x, y, across, down = _describe(printed[start:stop], written[start:stop], rates, runs.shapes[rows[run] :])
+        frames[0, run], frames[1, run], frames[2, run], frames[3, run] = x, y, math.log(across), math.log(down)
 
 
 @compiled
-def _cheapest(
-    printed: Floats,
+def _cover_all(
+    targets: Targets,
     expected: Floats,
-    whole: Mask,
-    by_size: Ints,
-    rows: Ints,
-    shapes: Floats,
-    frames: Floats,
-    costs: Floats,
-    chance: Floats,
+    runs: Runs,
+    offsets: Ints,
+    banned: Ints,
+    ban_starts: Ints,
     rates: CoverCosts,
-) -> tuple[Ints, Ints, Floats]:
-    """For each count of leading strokes, the last run of their cheapest cover: its size, its index and its cost."""
-    count = len(printed)
-    sizes, chosen, paid = np.zeros(count + 1, np.int64), np.zeros(count + 1, np.int64), np.zeros(count + 1)
-    totals, shape, frame = np.zeros(count + 1), np.empty((LONGEST, 2, 2 * ANCHORS), np.float32), np.empty(5)
-    for stop in range(1, count + 1):
-        totals[stop] = 1e18
-        for size in range(1, min(stop, LONGEST) + 1):
-            start = stop - size
-            if not whole[start, stop]:
-                continue
-            before = totals[start] + rates.seam
-            bound = min(totals[stop] - before, rates.hopeless * size if size > 1 else 1e18)
-            _describe(printed[start:stop], expected[start:stop], shape, frame)
-            weight = frame[4] / 0.15 / ANCHORS  # the same flaw shows more in a larger run
-            for run in range(by_size[size], by_size[size + 1]):
-                moved = (frames[run, 0] - frame[0]) ** 2 + (frames[run, 1] - frame[1]) ** 2
-                stretched = (frames[run, 2] - frame[2]) ** 2 + (frames[run, 3] - frame[3]) ** 2
-                cost = costs[run] + size * (
-                    rates.moved * moved + rates.stretched * stretched + rates.variety * chance[run]
-                )
-                for stroke in range(size):
-                    if cost >= bound:
-                        break
-                    wrong = unusual = np.float32(0)
-                    for k in range(2 * ANCHORS):
-                        wrong += (shapes[rows[run] + stroke, 0, k] - shape[stroke, 0, k]) ** 2
-                        unusual += (shapes[rows[run] + stroke, 1, k] - shape[stroke, 1, k]) ** 2
-                    cost += weight * (rates.wrong_shape * wrong + rates.unusual * unusual)
-                if cost < bound:
-                    bound, totals[stop] = cost, before + cost
-                    sizes[stop], chosen[stop], paid[stop] = size, run, cost
-    return sizes, chosen, paid
+    cover: Cover,
+) -> None:
+    printed, wanted = np.empty((64, ANCHORS, 2)), np.empty((64, ANCHORS, 2))  # in part order
+    sizes, chosen, totals = np.zeros(65, np.int64), np.zeros(65, np.int64), np.zeros(65)
+    shape, prices, work = np.empty((LONGEST, SHAPE), np.float32), runs.costs.copy(), runs.costs.copy()
+    for char in range(len(offsets)):
+        first, count = targets.firsts[char], targets.firsts[char + 1] - targets.firsts[char]
+        for place in range(count):
+            row = first + targets.order[first + place]
+            for k in range(ANCHORS):
+                for axis in range(2):
+                    printed[place, k, axis], wanted[place, k, axis] = (
+                        targets.anchors[row, k, axis],
+                        expected[row, k, axis],
+                    )
+        _price(runs, offsets[char], banned[ban_starts[char] : ban_starts[char + 1]], rates.variety, prices)
+        # For each count of leading strokes, the last run of their cheapest cover.
+        for stop in range(1, count + 1):
+            totals[stop] = 1e18
+            for size in range(1, min(stop, LONGEST) + 1):
+                start = stop - size
+                before = totals[start] + rates.seam
+                bound = min(totals[stop] - before, rates.hopeless * size if size > 1 else 1e18)
+                if bound > 0 and targets.runs[first + start] >> stop & 1:
+                    frame = _describe(printed[start:stop], wanted[start:stop], rates, shape)
+                    run, cost = _cheapest(runs, size, shape, frame, prices, bound, rates, work)
+                    if run >= 0:
+                        totals[stop], sizes[stop], chosen[stop] = before + cost, size, run
+        pieces, stop = 0, count
+        while stop:
+            pieces, stop = pieces + 1, stop - sizes[stop]
+        stop = count
+        while stop:
+            pieces, start = pieces - 1, stop - sizes[stop]
+            for place in range(start, stop):
+                row = first + targets.order[first + place]
+                cover.written[row] = runs.strokes[runs.starts[chosen[stop]] + place - start]
+                cover.pieces[row], cover.runs[row] = pieces, chosen[stop]
+                cover.costs[row] = (totals[stop] - totals[start] - rates.seam) / sizes[stop]
+            stop = start
+
+
+@compiled_inner
+def _price(runs: Runs, offset: int, banned: Ints, variety: float, prices: Floats) -> None:
+    """What each run costs in one character. A ban falls on every run that shares a stroke, or its like would come back."""
+    costs, chance, starts = runs.costs, runs.chance[offset:], runs.starts
+    for size in range(1, LONGEST + 1):
+        low, high = np.uint64(runs.by_size[size]), np.uint64(runs.by_size[size + 1])
+        for run in range(low, high):
+            prices[run] = costs[run] + np.float32(size * variety) * chance[run]
+        for ban in banned:
+            after, before = starts[ban] - size, starts[ban] + runs.rows[ban + 1] - runs.rows[ban]
+            for run in range(low, high):
+                prices[run] += np.float32(BANNED) * np.float32(after < starts[run] < before)
+
+
+@compiled_inner
+def _cheapest(
+    runs: Runs,
+    size: int,
+    shape: Floats,
+    frame: tuple[float, float, float, float],
+    prices: Floats,
+    bound: float,
+    rates: CoverCosts,
+    work: Floats,
+) -> tuple[int, float]:
+    """The run of a size that costs least in one place, and its cost; or -1, if none costs less than `bound`."""
+    x, y, across, down = (
+        np.float32(frame[0]),
+        np.float32(frame[1]),
+        np.float32(math.log(frame[2])),
+        np.float32(math.log(frame[3])),
+    )
+    moved, stretched = np.float32(size * rates.moved), np.float32(size * rates.stretched)
+    low, high, frames, shapes, rows = (
+        np.uint64(runs.by_size[size]),
+        np.uint64(runs.by_size[size + 1]),
+        runs.frames,
+        runs.shapes,
+        runs.rows,
+    )
+    for run in range(low, high):  # unsigned, so that it is done on whole vectors
+        dx, dy, da, dd = frames[0, run] - x, frames[1, run] - y, frames[2, run] - across, frames[3, run] - down
+        work[run] = prices[run] + moved * (dx * dx + dy * dy) + stretched * (da * da + dd * dd)
+    best, weight = -1, math.sqrt(frame[2] * frame[3]) / 0.15 / ANCHORS  # the same flaw shows more in a larger run
+    for run in range(low, high):
+        cost, stroke = float(work[run]), 0
+        while cost < bound and stroke < size:
+            cost, stroke = cost + weight * _unlikeness(shapes, rows[run] + stroke, shape, stroke), stroke + 1
+        if cost < bound:
+            best, bound = np.int64(run), cost
+    return best, bound
+
+
+@compiled_inner
+def _unlikeness(shapes: Floats, row: int, others: Floats, other: int) -> float:
+    """The squared distance between two rows. Four sums, as one would have to wait for each term in turn."""
+    a = b = c = d = np.float32(0)
+    i, j = np.uint64(row), np.uint64(other)
+    for k in range(0, SHAPE, 4):
+        p, q = shapes[i, k] - others[j, k], shapes[i, k + 1] - others[j, k + 1]
+        r, s = shapes[i, k + 2] - others[j, k + 2], shapes[i, k + 3] - others[j, k + 3]
+        a, b, c, d = a + p * p, b + q * q, c + r * r, d + s * s
+    return float((a + b) + (c + d))

@@ -7,30 +7,42 @@ import numpy as np
 from zihand.characters.reference import ANCHORS
 from zihand.engines.parts.library import moments
 from zihand.engines.parts.tuning import CLING, END_GRIP, EVENING, PULL
-from zihand.ink.curves import smooth
-from zihand.numeric import Floats, Ints, between, compiled_brief, runs_of, starts_of
+from zihand.ink.curves import bounds, smooth_in_place
+from zihand.numeric import Floats, Ints, between, compiled_inner
 
+REACH = 4.0  # the exponent beyond which two points do not cling at all
 SMOOTHING = 10  # passes over a stroke's moves, so that bending leaves no kink
 
 
-def warped(
-    lines: list[Floats], written: Floats, was: Floats, expected: Floats, printed: Floats, pen: float, neatness: float
-) -> list[Floats]:
-    """A piece's strokes and then its joins, in their new place and with radii in pens.
+def bendings(neatness: Floats) -> Floats:
+    """How pieces are bent: a row of (pull, cling, grip, evening) for each character."""
+    return np.column_stack(np.broadcast_arrays(between(PULL, neatness), between(CLING, neatness), END_GRIP, EVENING))
 
-    `written` and `was` are the piece's anchors in the sample and in the sample's reference; `expected` and `printed`
-    are the same for the new character. The bend blends two moves: all the way to the expected shape, and by just as
-    much as the two references differ, which leaves the writer's own departure from print whole.
+
+@compiled_inner
+def warp(points: Floats, starts: Ints, anchors: Floats, count: int, pen: float, bending: Floats) -> None:
+    """Put a piece's `count` strokes and then its joins in their new place, and turn their radii into pens.
+
+    `anchors` has four sets for those strokes: in the sample, in the sample's reference, as expected in the new character
+    and in its reference. The bend blends two moves: all the way to the expected shape, and by just as much as the two
+    references differ, which leaves the writer's own departure from print whole.
     """
-    points, starts = np.concatenate(lines), starts_of([len(line) for line in lines])
-    moves = _stretch(points, starts, written, was, expected, printed, between(PULL, neatness))
-    _hold_together(points, starts, len(written), moves, between(CLING, neatness), END_GRIP)
-    points[:, :2] += moves
-    points[:, 2] /= pen ** (1 - EVENING) * (points[:, 2].sum() / len(points)) ** EVENING
-    return runs_of(points, starts)
+    pull, cling, grip, evening = bending[0], bending[1], bending[2], bending[3]
+    written, was, expected, printed = anchors[0][:count], anchors[1][:count], anchors[2][:count], anchors[3][:count]
+    moves, total = _stretch(points, starts, written, was, expected, printed, pull), 0.0
+    _hold_together(points, starts, count, moves, cling, grip)
+    for p in range(len(points)):
+        total += points[p, 2]
+    unit = pen ** (1 - evening) * (total / len(points)) ** evening
+    for p in range(len(points)):
+        points[p, 0], points[p, 1], points[p, 2] = (
+            points[p, 0] + moves[p, 0],
+            points[p, 1] + moves[p, 1],
+            points[p, 2] / unit,
+        )
 
 
-@compiled_brief
+@compiled_inner
 def _stretch(
     points: Floats, starts: Ints, written: Floats, was: Floats, expected: Floats, printed: Floats, pull: float
 ) -> Floats:
@@ -54,30 +66,36 @@ def _stretch(
     return moves
 
 
-@compiled_brief
+@compiled_inner
 def _hold_together(points: Floats, starts: Ints, strokes: int, moves: Floats, cling: float, grip: float) -> None:
     """Change the strokes' moves so that what touched still touches, and give each join the moves of its two ends."""
-    shared = np.zeros((starts[strokes], 2))
-    for p in range(len(shared)):
-        total = 0.0
-        for q in range(len(shared)):
-            squared = ((points[p, 0] - points[q, 0]) ** 2 + (points[p, 1] - points[q, 1]) ** 2) / (2 * cling**2)
-            if squared < 4:
-                weight = math.exp(-squared)
-                total += weight
-                shared[p, 0] += weight * moves[q, 0]
-                shared[p, 1] += weight * moves[q, 1]
-        shared[p, 0], shared[p, 1] = shared[p, 0] / total, shared[p, 1] / total
+    count, sharpness = starts[strokes], 1 / (2 * cling**2)
+    shared = np.ones((count, 3))  # weighted sums of moves, and of the weights
+    for p in range(count):
+        shared[p, 0], shared[p, 1] = moves[p, 0], moves[p, 1]
     for s in range(strokes):
-        eased = smooth(shared[starts[s] : starts[s + 1]], SMOOTHING)
-        for k in range(len(eased)):
-            moves[starts[s] + k, 0], moves[starts[s] + k, 1] = eased[k, 0], eased[k, 1]
+        left, top, right, bottom = bounds(points[starts[s] : starts[s + 1]], math.sqrt(REACH / sharpness))
+        for p in range(starts[s], count):
+            x, y = points[p, 0], points[p, 1]
+            for q in range(starts[s], min(starts[s + 1], p) if left < x < right and top < y < bottom else 0):
+                squared = ((x - points[q, 0]) ** 2 + (y - points[q, 1]) ** 2) * sharpness
+                if squared < REACH:
+                    weight = math.exp(-squared)
+                    for axis in range(2):
+                        shared[p, axis] += weight * moves[q, axis]
+                        shared[q, axis] += weight * moves[p, axis]
+                    shared[p, 2] += weight
+                    shared[q, 2] += weight
+    for p in range(count):
+        moves[p, 0], moves[p, 1] = shared[p, 0] / shared[p, 2], shared[p, 1] / shared[p, 2]
+    for s in range(strokes):
+        smooth_in_place(moves[starts[s] : starts[s + 1]], SMOOTHING)
     lag = np.empty((2, 2))
     for line in range(len(starts) - 1):
         first, last = starts[line], starts[line + 1] - 1
         for end in range(2):
             p, nearest, least = last if end else first, 0, np.inf
-            for q in range(len(shared)):
+            for q in range(count):
                 squared = (points[p, 0] - points[q, 0]) ** 2 + (points[p, 1] - points[q, 1]) ** 2
                 if squared < least and not first <= q <= last:
                     nearest, least = q, squared
