@@ -61,7 +61,10 @@ def compiled_brief[Function: Callable[..., Any]](function: Function) -> Function
 
 
 def compiled_inner[Function: Callable[..., Any]](function: Function) -> Function:
-    """For a function that only compiled ones call. Having no way in from Python, it compiles sooner."""
+    """For a function that only compiled ones call. Having no way in from Python, it compiles sooner.
+
+    Give it whole numbers as `np.int64`: Numba compiles it anew for each plain one that it finds written in a caller.
+    """
     return cast(Function, numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True))
 
 

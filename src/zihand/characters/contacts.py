@@ -75,21 +75,13 @@ def tail_limits(tails: Floats, strict: bool) -> Floats:
             limits[count, 2], limits[count, 3] = min(tail, 0.0) - (0.0 if strict else GAP), max(tail, 0.0) + OVERRUN
             count += 1
         elif THROUGH < tail < np.inf:
-            limits[count, 2], limits[count, 3] = (
-                min(PLAINLY, 1.2 * tail) if strict else min(THROUGH, 0.8 * tail),
-                np.inf,
-            )
-            count += 1
+            limits[count, 2] = min(PLAINLY, 1.2 * tail) if strict else min(THROUGH, 0.8 * tail)
+            limits[count, 3], count = np.inf, count + 1
     for other in range(len(tails) if strict else 0):
         for end in range(2):
             if tails[other, end] <= SHORT:
-                limits[count, 0], limits[count, 1], limits[count, 2], limits[count, 3] = (
-                    other,
-                    end,
-                    -np.inf,
-                    0.8 * SHORT,
-                )
-                count += 1
+                limits[count, 0], limits[count, 1] = other, end
+                limits[count, 2], limits[count, 3], count = -np.inf, 0.8 * SHORT, count + 1
     return limits[:count]
 
 

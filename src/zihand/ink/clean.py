@@ -76,7 +76,7 @@ def _scanned(image: Bitmap, extent: int, pieces: int) -> Field:
     values = cv2.GaussianBlur(values, (0, 0), max(0.6, 0.35 * scale))  # irons out the source's pixel steps
     if values.max() <= 0:
         raise InputError(Message("lines-too-fine"))
-    return Field(values.astype(float), np.array([x, y]) - pad + 0.5 / scale, 1 / scale)
+    return Field(values.astype(np.float32), np.array([x, y]) - pad + 0.5 / scale, 1 / scale)
 
 
 def _darkness(image: Bitmap) -> Floats:

@@ -9,15 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from zihand.ink.curves import box
-from zihand.numeric import Floats, Ints, compiled, starts_of
+from zihand.ink.curves import bounds
+from zihand.numeric import Floats, Ints, compiled, compiled_brief, starts_of
 
 MARGIN = 3  # pixels of paper around the ink, so that every edge closes
+LANES = 8  # pixels that the processor takes at once; a row of whole such runs is several times as quick
 
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """`values[row, column]` lies at `origin + (column, row) * pixel`."""
+    """`values[row, column]` lies at `origin + (column, row) * pixel`. The values are 32-bit."""
 
     values: Floats
     origin: Floats
@@ -34,13 +35,23 @@ class Field:
 
 def draw(strokes: Sequence[Floats], pixel: float) -> Field:
     """The ink of a round pen moved along strokes of (x, y, radius) rows."""
-    points = np.concatenate(strokes)
-    centre, size = box(points)
-    size = size + 2 * (points[:, 2].max() + MARGIN * pixel)
-    origin = centre - size / 2
-    values = np.full(np.ceil(size[::-1] / pixel + 1).astype(int), -float(MARGIN))
-    sweep(values, (points - (*origin, 0)) / pixel, starts_of([len(stroke) for stroke in strokes]))
-    return Field(values, origin, pixel)
+    points, starts = np.concatenate(strokes, dtype=float), starts_of(list(map(len, strokes)))
+    x, y, height, width = _to_pixels(points, pixel)
+    sweep(values := np.full((height, width), -MARGIN, np.float32), points, starts)
+    return Field(values, np.array([x, y]), pixel)
+
+
+@compiled_brief
+def _to_pixels(points: Floats, pixel: float) -> tuple[float, float, int, int]:
+    """Move points onto a grid that has room for their ink. Returns its origin (x, y), its height and its width."""
+    radius = 0.0
+    for i in range(len(points)):
+        radius = max(radius, points[i, 2])
+    left, top, right, bottom = bounds(points, radius + MARGIN * pixel)
+    for i in range(len(points)):
+        points[i, 0], points[i, 1] = (points[i, 0] - left) / pixel, (points[i, 1] - top) / pixel
+        points[i, 2] /= pixel
+    return left, top, math.ceil((bottom - top) / pixel + 1), math.ceil((right - left) / pixel + 1)
 
 
 @compiled
@@ -52,11 +63,14 @@ def march(values: Floats) -> tuple[Floats, Ints]:
     """
     height, width = values.shape
     seen = np.zeros((height, width), np.bool_)
-    points, starts = np.empty((2 * height * width, 2)), np.zeros(height * width // 2, np.int64)
-    size = edges = 0
+    points, starts = np.empty((2 * height * width, 2)), np.empty(height * width // 2 + 1, np.int64)
+    size = edges = starts[0] = 0
     for row in range(1, height - 1):
-        for column in range(1, width - 1):
-            if values[row, column] <= 0 or values[row, column - 1] > 0 or seen[row, column]:
+        line, was_ink = values[row], False
+        for column in range(width):
+            is_ink = line[column] > 0
+            is_edge, was_ink = is_ink > was_ink, is_ink
+            if not is_edge or seen[row, column]:
                 continue
             x, y, dx, dy = column, row, -1, 0  # an inked pixel, and the step from it onto paper
             while True:
@@ -81,15 +95,22 @@ def march(values: Floats) -> tuple[Floats, Ints]:
 @compiled
 def sweep(values: Floats, points: Floats, starts: Ints) -> None:
     """Raise each pixel near a stroke to its depth inside the pen's track. All lengths are in pixels."""
+    zero, one = np.float32(0), np.float32(1)
     for stroke in range(len(starts) - 1):
         first, last = starts[stroke], starts[stroke + 1] - 1
         for i in range(first, max(last, first + 1)):
             j = min(i + 1, last)
-            x, y, radius = points[i, 0], points[i, 1], points[i, 2]
-            dx, dy, dr = points[j, 0] - x, points[j, 1] - y, points[j, 2] - radius
-            reach, inverse = max(radius, radius + dr) + 1.5, 1 / (dx * dx + dy * dy + 1e-12)
+            x, y, radius = np.float32(points[i, 0]), np.float32(points[i, 1]), np.float32(points[i, 2])
+            dx, dy, dr = np.float32(points[j, 0] - x), np.float32(points[j, 1] - y), np.float32(points[j, 2] - radius)
+            reach, inverse = max(radius, radius + dr) + 1.5, one / (dx * dx + dy * dy + np.float32(1e-12))
+            left = int(min(x, x + dx) - reach) + 1
+            count = min(((int(max(x, x + dx) + reach) - left) // LANES + 1) * LANES, values.shape[1] - left)
             for row in range(int(min(y, y + dy) - reach) + 1, int(max(y, y + dy) + reach) + 1):
-                for column in range(int(min(x, x + dx) - reach) + 1, int(max(x, x + dx) + reach) + 1):
-                    along = min(max(((column - x) * dx + (row - y) * dy) * inverse, 0.0), 1.0)
-                    distance = math.sqrt((column - x - along * dx) ** 2 + (row - y - along * dy) ** 2)
-                    values[row, column] = max(values[row, column], radius + along * dr - distance)
+                down = np.float32(row) - y
+                for k in range(count):
+                    across = np.float32(left) - x + np.float32(np.int32(k))
+                    along = (across * dx + down * dy) * inverse
+                    along = zero if along < zero else one if along > one else along
+                    a, b = across - along * dx, down - along * dy
+                    depth, at = radius + along * dr - np.sqrt(a * a + b * b), (np.uint64(row), np.uint64(left + k))
+                    values[at] = depth if depth > values[at] else values[at]

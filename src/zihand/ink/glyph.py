@@ -14,7 +14,7 @@ from zihand.parallel import batched, cores, parallel_map
 
 UNBROKEN = "—…"  # set in pairs, which must read as one mark
 PATH_SPACING = 0.018  # ems between the points of a stroke
-BATCH = 64  # glyphs that one thread draws together
+BATCH = 128  # glyphs that one thread draws together
 PIXEL = 1 / 176  # ems; the grid on which strokes merge. Edges are placed to about a tenth of it.
 
 

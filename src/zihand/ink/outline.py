@@ -6,7 +6,7 @@ import numpy as np
 
 from zihand.ink.curves import length, resample
 from zihand.ink.field import Field, march
-from zihand.numeric import Floats, Ints, compiled, runs_of
+from zihand.numeric import Floats, Ints, compiled, compiled_inner, runs_of
 
 # In pixels of the field.
 TOLERANCE = 0.22  # how far a curve may stray from the edge; less gives larger fonts
@@ -33,7 +33,7 @@ def _contours(values: Floats, origin: Floats, pixel: float) -> tuple[Floats, Int
     return out[: out_starts[count]].copy(), out_starts[: count + 1]
 
 
-@compiled
+@compiled_inner
 def _quadratics(edge: Floats, out: Floats) -> int:
     """Take, again and again, the longest segment that leaves and lands along the edge's own direction.
 
@@ -42,7 +42,7 @@ def _quadratics(edge: Floats, out: Floats) -> int:
     count = int(length(edge)) + 1
     points = resample(edge, count + 1)
     arriving, leaving, corner = _directions(points)
-    size, start = 0, 0
+    size, start = 0, np.int64(0)
     while start < count:
         end, control_x, control_y, curved = start + 1, 0.0, 0.0, False
         trial, misses = start + 1, 0
@@ -66,7 +66,7 @@ def _quadratics(edge: Floats, out: Floats) -> int:
     return size
 
 
-@compiled
+@compiled_inner
 def _directions(points: Floats) -> tuple[Floats, Floats, Floats]:
     """For each point of a closed line: the direction in, the direction out, and whether it is a corner."""
     count = len(points) - 1
@@ -74,16 +74,16 @@ def _directions(points: Floats) -> tuple[Floats, Floats, Floats]:
     straightness, corner = np.empty(count + 1), np.zeros(count + 1)
     for i in range(count + 1):
         for sign, out in ((-1, arriving), (1, leaving)):
-            other = (i + 2 * sign) % count
+            other = _around(i + 2 * sign, count)
             dx, dy = sign * (points[other, 0] - points[i, 0]), sign * (points[other, 1] - points[i, 1])
             norm = math.sqrt(dx * dx + dy * dy) + 1e-12
             out[i, 0], out[i, 1] = dx / norm, dy / norm
         straightness[i] = arriving[i, 0] * leaving[i, 0] + arriving[i, 1] * leaving[i, 1]
     for i in range(count + 1):
-        sharpest = straightness[(i - 1) % count] > straightness[i] <= straightness[(i + 1) % count]
+        sharpest = straightness[_around(i - 1, count)] > straightness[i] <= straightness[_around(i + 1, count)]
         # A corner is a sudden turn. The round end of a fine stroke turns as far, but all the way round.
-        sudden = min(straightness[(i - 2) % count], straightness[(i + 2) % count]) > (1 + straightness[i]) / 2
-        corner[i] = sharpest and sudden and straightness[i] < CORNER
+        beside = min(straightness[_around(i - 2, count)], straightness[_around(i + 2, count)])
+        corner[i] = straightness[i] < CORNER and sharpest and beside > (1 + straightness[i]) / 2
         if not corner[i]:
             dx, dy = arriving[i, 0] + leaving[i, 0], arriving[i, 1] + leaving[i, 1]
             norm = math.sqrt(dx * dx + dy * dy) + 1e-12
@@ -92,7 +92,13 @@ def _directions(points: Floats) -> tuple[Floats, Floats, Floats]:
     return arriving, leaving, corner
 
 
-@compiled
+@compiled_inner
+def _around(place: int, count: int) -> int:
+    """`place % count`, without the slow division."""
+    return place + count if place < 0 else place - count if place >= count else place
+
+
+@compiled_inner
 def _follows(points: Floats, start: int, end: int, x: float, y: float) -> bool:
     """Whether the curve from `start` to `end` with control point (x, y) passes near the points between."""
     bx, by = 2 * (x - points[start, 0]), 2 * (y - points[start, 1])
@@ -100,12 +106,13 @@ def _follows(points: Floats, start: int, end: int, x: float, y: float) -> bool:
     t, stride = 0.0, 1 + (end - start) // 8
     for i in range(start + stride, end, stride):
         t += stride / (end - start)
-        ex = ey = 0.0
         for _ in range(3):  # Newton's method for the nearest point of the curve
             ex = (ax * t + bx) * t + points[start, 0] - points[i, 0]
             ey = (ay * t + by) * t + points[start, 1] - points[i, 1]
             vx, vy = 2 * ax * t + bx, 2 * ay * t + by
             t -= (ex * vx + ey * vy) / (vx * vx + vy * vy + 1e-18)
-        if ex * ex + ey * ey > TOLERANCE**2:
+            if ex * ex + ey * ey <= TOLERANCE**2:
+                break
+        else:
             return False
     return True

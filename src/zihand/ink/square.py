@@ -58,6 +58,6 @@ def framing(points: Floats, side: int) -> tuple[Floats, float]:
 def _drawn(points: Floats, counts: list[int], side: int) -> Floats:
     centre, scale = framing(points, side)
     margin = 3  # `sweep` reaches beyond the ink, and checks no bounds
-    middle, values = (side - 1) / 2 + margin, np.full((side + 2 * margin,) * 2, -0.5)
+    middle, values = (side - 1) / 2 + margin, np.full((side + 2 * margin,) * 2, -0.5, np.float32)
     sweep(values, (points - (*centre, 0)) * scale + (middle, middle, 0), starts_of(counts))
     return np.minimum(values[margin:-margin, margin:-margin] + 0.5, 1, dtype=np.float32)

@@ -20,7 +20,7 @@ def glyph_rng(seed: int, char: str, variant: int) -> np.random.Generator:
 def as_variant(glyph: Glyph, variant: int, rng: np.random.Generator, originals: int = 1) -> Glyph:
     """A character's variant of that number. The first `originals` are as they were drawn, and later ones are bent."""
     is_bent = variant >= originals and glyph.contours and glyph.char not in UNBROKEN
-    return replace(_bent(glyph, rng) if is_bent else glyph, variant=variant)
+    return replace(_bent(glyph, rng) if is_bent else glyph, variant=variant) if variant else glyph
 
 
 def _bent(glyph: Glyph, rng: np.random.Generator) -> Glyph:

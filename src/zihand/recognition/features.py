@@ -12,7 +12,7 @@ import numpy as np
 from zihand.ink.curves import length
 from zihand.ink.field import sweep
 from zihand.ink.traces import Traces, in_unit_box
-from zihand.numeric import Floats, Ints, compiled
+from zihand.numeric import Floats, Ints, compiled, compiled_inner
 from zihand.recognition.normalise import PLANE, normalise
 
 FEATURES = 512
@@ -41,7 +41,7 @@ def pseudo_offline_features(traces: Traces, pen: float = PEN) -> Floats:
 def offline_features(depth: Floats) -> Floats:
     """The features of an image about `IMAGE` pixels across, with paper at its rim and ink where it is positive."""
     out = np.zeros(FEATURES, np.float32)
-    _offline(depth, out, GAUSSIAN)
+    _offline(np.asarray(depth, np.float32), out, GAUSSIAN)
     return out
 
 
@@ -60,12 +60,8 @@ def _online(points: Floats, strokes: Ints, traces: Ints, pen_up: float, gaussian
             first, stop, before = strokes[s] - offset, strokes[s + 1] - offset, inked
             for i in range(max(first + (pen_up == 0), 1), stop + 1):
                 if i < stop:
-                    x, y, dx, dy = (
-                        line[i - 1, 0],
-                        line[i - 1, 1],
-                        line[i, 0] - line[i - 1, 0],
-                        line[i, 1] - line[i - 1, 1],
-                    )
+                    x, y = line[i - 1, 0], line[i - 1, 1]
+                    dx, dy = line[i, 0] - x, line[i, 1] - y
                 else:  # a stroke of no length is a dot, and dots slant down to the right
                     size = (0.025 if length(line) else 1.0) * (inked == before)
                     x, y, dx, dy = line[first, 0], line[first, 1], 0.8 * size, size
@@ -100,7 +96,7 @@ def _pseudo_offline(points: Floats, strokes: Ints, traces: Ints, pen: float, gau
             track[i, 0], track[i, 1], track[i, 2] = margin + IMAGE * line[i, 0], margin + IMAGE * line[i, 1], pen
         for s in range(len(starts)):
             starts[s] -= offset
-        depth = np.full((IMAGE + 2 * margin + 1, IMAGE + 2 * margin + 1), -1.0)
+        depth = np.full((IMAGE + 2 * margin + 1, IMAGE + 2 * margin + 1), -1.0, np.float32)
         sweep(depth, track, starts)
         _offline(depth, out[t], gaussian)
     return out
@@ -146,11 +142,11 @@ def edge_features(ink: Floats, slopes: Floats, out: Floats, gaussian: Floats) ->
             gx = (1 - STRAIGHTEN) * slopes[i, 0] + STRAIGHTEN * across / stretch
             gy = (1 - STRAIGHTEN) * slopes[i, 1] + STRAIGHTEN * down / stretch
             x, y = (placed[a, 0] + placed[b, 0]) / 2, (placed[a, 1] + placed[b, 1]) / 2
-            _deposit(out, 0, x, y, gx, gy, ink[i, 2] / 8 * stretch, gaussian)
+            _deposit(out, np.int64(0), x, y, gx, gy, ink[i, 2] / 8 * stretch, gaussian)
     _raise(out, OFFLINE_POWER)
 
 
-@compiled
+@compiled_inner
 def _deposit(out: Floats, at: int, x: float, y: float, dx: float, dy: float, amount: float, gaussian: Floats) -> None:
     """Split a direction between the two of the eight that flank it, and add both at a place."""
     column = min(max(int((x + _RIM) * _FINE + 0.5), 0), len(gaussian) - 1)
@@ -167,7 +163,7 @@ def _deposit(out: Floats, at: int, x: float, y: float, dx: float, dy: float, amo
                     out.flat[base + np.uint64(i)] += strength * gaussian[column, i]
 
 
-@compiled
+@compiled_inner
 def _raise(features: Floats, power: float) -> None:
     for i in range(FEATURES):
         features[i] = features[i] ** power

@@ -32,7 +32,7 @@ def reading_margin(char: str, lines: Sequence[Floats]) -> tuple[float, str]:
 
 
 def reading_margins(chars: Sequence[str], points: Floats, lines: Ints, counts: Ints) -> tuple[Floats, list[str]]:
-    """How much likelier the MQDF finds the likeliest other character, and which that is. -inf if it lacks the right one.
+    """How much likelier the MQDF finds the likeliest other character, and which that is. -inf if it lacks one's own.
 
     lines: for each character, rows that begin with a line's start and stop in `points`. counts: how many rows.
     """

@@ -55,7 +55,7 @@ class Mqdf:
     def shortlist(
         self, points: Floats, count: int, among: ClassSubset | None = None, searched: float = SEARCHED
     ) -> Ints:
-        """For each point, the classes with the nearest means, from that share of the classes whose groups are nearest."""
+        """For each point, the classes with the nearest means, among that share of them whose groups are nearest."""
         among, nearest = among or self._all, _distances(points, self.centres).argsort(1)
         return _shortlist(points, nearest, *among, min(count, len(among.classes)), searched)
 

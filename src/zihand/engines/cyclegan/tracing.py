@@ -44,7 +44,9 @@ def inked(square: Bitmap, weight: float = 1.0, guide: Bitmap | None = None) -> F
             # Lighter ink keeps the ridge of even its finest strokes.
             ridge = cv2.dilate(depth, np.ones((2 * int(pen) + 1,) * 2, np.uint8)).clip(0, pen)
             values = cv2.GaussianBlur(depth + (weight - 1) * (ridge if weight < 1 else pen), (0, 0), 1.2)
-    return Field(np.pad(values.astype(float), MARGIN, constant_values=-1), np.full(2, (0.5 - MARGIN) / FINE), 1 / FINE)
+    return Field(
+        np.pad(values.astype(np.float32), MARGIN, constant_values=-1), np.full(2, (0.5 - MARGIN) / FINE), 1 / FINE
+    )
 
 
 def _enlarged(square: Bitmap) -> Floats:

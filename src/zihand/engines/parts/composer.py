@@ -87,11 +87,8 @@ class Composer:
     ) -> Iterator[tuple[Attempt, Ints]]:
         """Attempts, each with the places within it of the characters that it composed best."""
         care, clarity = self._care(chars, forms), CLARITY * (_frequencies(chars) > COMMON)
-        least, winners, last_passed = (
-            np.full(len(chars), np.inf),
-            np.zeros(len(chars), int),
-            np.full(len(chars), np.nan),
-        )
+        least, winners = np.full(len(chars), np.inf), np.zeros(len(chars), int)
+        last_passed = np.full(len(chars), np.nan)
         tried, wanted = [], np.ones(len(chars), bool)
         for number, attempt in enumerate(self.attempts(chars, forms, rngs, wanted)):
             tried.append(attempt)
@@ -153,11 +150,8 @@ class Composer:
         owners = self._library.stock.owners[cover.written[own]].tolist()
         for stroke, (piece, owner) in enumerate(zip(cover.pieces[own].tolist(), owners, strict=True)):
             masks[piece], samples[piece] = masks[piece] | 1 << stroke, self._library.fits[owner].char
-        names = {
-            mask: name
-            for mask, name in zip(form.masks.tolist()[::-1], form.names[::-1], strict=True)
-            if name in reference()
-        }
+        known, parts = reference(), zip(form.masks.tolist()[::-1], form.names[::-1], strict=True)
+        names = {mask: name for mask, name in parts if mask in masks.values() and name in known}
         origins = (PartOrigin(names.get(masks[one], ""), masks[one].bit_count(), samples[one]) for one in sorted(masks))
         return Proof(method, doubt + max(cover.costs[own].tolist()) / 8, faults, tuple(origins))
 

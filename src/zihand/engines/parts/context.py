@@ -86,7 +86,7 @@ def _in_part(anchors: Floats, centres: Floats, mask: int, out: Floats) -> None:
 
 @compiled_inner
 def _around(anchors: Floats, centres: Floats, out: Floats) -> None:
-    """For each stroke: how much ink is near its centre, on which side and which way it runs; and the room at its ends."""
+    """For each stroke: how much ink is near its centre, its side and the way it runs; and the room at its ends."""
     for s in range(len(anchors)):
         out[s, 5] = out[s, 6] = FREE
         for other in range(len(anchors)):

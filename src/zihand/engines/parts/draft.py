@@ -34,7 +34,7 @@ class Drafts(NamedTuple):
 
 
 def compose(targets: Targets, expected: Floats, cover: Cover, stock: Stock, neatness: Floats, lots: Floats) -> Drafts:
-    """The neater a character, the more each piece is smoothed and drawn to the expected shape, and the fewer joins stay.
+    """The neater a character, the more each piece is smoothed and drawn to the expected shape, and the fewer joins.
 
     lots: a random number from 0 to 1 for each stroke.
     """
@@ -64,12 +64,8 @@ def new_line(drafts: Drafts, char: int, line: int, size: int, first: int, second
     """Room for a line's points, in the place of any that it had."""
     lines, start = drafts.lines, drafts.used[0]
     drafts.used[0] = start + size
-    lines[char, line, 0], lines[char, line, 1], lines[char, line, 2], lines[char, line, 3] = (
-        start,
-        start + size,
-        first,
-        second,
-    )
+    lines[char, line, 0], lines[char, line, 1] = start, start + size
+    lines[char, line, 2], lines[char, line, 3] = first, second
     return drafts.points[start : start + size]
 
 
@@ -95,11 +91,9 @@ def _compose_all(
     for char in range(len(neatness)):
         first, count, place = targets.firsts[char], targets.firsts[char + 1] - targets.firsts[char], 0
         while place < count:
-            lead, begin, size = first + targets.order[first + place], drafts.used[0], 1
-            while (
-                place + size < count and cover.pieces[first + targets.order[first + place + size]] == cover.pieces[lead]
-            ):
-                size += 1
+            lead, begin, size = first + targets.order[first + place], drafts.used[0], np.int64(0)
+            for row in range(first, first + count):
+                size += cover.pieces[row] == cover.pieces[lead]
             is_unlike, inside = size == 1 and cover.costs[lead] > UNLIKE, 0
             for at in range(size):
                 stroke = targets.order[first + place + at]
@@ -122,17 +116,10 @@ def _compose_all(
             owner, lines, joins = stock.owners[cover.written[lead]], size, stock.joins
             for join in range(stock.join_starts[owner], 0 if is_unlike else stock.join_starts[owner + 1]):
                 if inside >> joins[join, 2] & inside >> joins[join, 3] & 1:
-                    a, b, start, stop = (
-                        stands_for[joins[join, 2]],
-                        stands_for[joins[join, 3]],
-                        joins[join, 0],
-                        joins[join, 1],
-                    )
+                    a, b = stands_for[joins[join, 2]], stands_for[joins[join, 3]]
                     if neatness[char] < FRAYED or (joins[join, 4] > 0 and lots[first + a] >= neatness[char]):
-                        _copy(
-                            stock.join_points[start:stop],
-                            new_line(drafts, char, drafts.counts[char], stop - start, a, b),
-                        )
+                        line = stock.join_points[joins[join, 0] : joins[join, 1]]
+                        _copy(line, new_line(drafts, char, drafts.counts[char], len(line), a, b))
                         drafts.counts[char], lines = drafts.counts[char] + 1, lines + 1
                         starts[lines] = drafts.used[0] - begin
             pen = stock.pens[cover.written[lead]]
@@ -146,7 +133,7 @@ def _reference_stroke(median: Floats, written: Floats, ease: Floats, out: Floats
     ease_in_place(written, ease, 1.0)
     resample_into(written, out)
     line = resample(median, len(out))
-    smooth_in_place(line, 2)
+    smooth_in_place(line, np.int64(2))
     _copy(line, out)
 
 

@@ -75,7 +75,7 @@ def _add_all(
                 _curve(before, after, width, controls, curve)
                 line = new_line(drafts, char, drafts.counts[char], points_for(curve), stroke, stroke + 1)
                 resample_into(curve, line)
-                smooth_in_place(line, 1)
+                smooth_in_place(line, np.int64(1))
                 drafts.counts[char] += 1
             seam += 1
 
@@ -107,11 +107,5 @@ def _heading(points: Floats) -> tuple[float, float]:
 def _move(before: Floats, after: Floats) -> tuple[float, float, float, float, float, float]:
     """From one stroke to the next: the step, and the headings before and after it."""
     (ax, ay), (bx, by) = _heading(before[max(len(before) - 5, 0) :]), _heading(after[:5])
-    return (
-        after[0, 0] - before[-1, 0],
-        after[0, 1] - before[-1, 1],
-        HEADING * ax,
-        HEADING * ay,
-        HEADING * bx,
-        HEADING * by,
-    )
+    dx, dy = after[0, 0] - before[-1, 0], after[0, 1] - before[-1, 1]
+    return dx, dy, HEADING * ax, HEADING * ay, HEADING * bx, HEADING * by

@@ -53,7 +53,7 @@ class Cover(NamedTuple):
 
 
 class Runs(NamedTuple):
-    """The runs, by size. A column of `frames` is a centre (x, y) and two log spreads; a row of `shapes` is a stroke's."""
+    """The runs, by size. A column of `frames` is a centre and two log spreads; a row of `shapes` is a stroke's."""
 
     by_size: Ints
     starts: Ints  # in `strokes`
@@ -96,15 +96,8 @@ class Library:
         offsets = np.array([rng.integers(len(self._runs.costs)) for rng in rngs])
         bans = np.array([run for own in banned for run in own], np.int64), starts_of(list(map(len, banned)))
         written, pieces, runs = np.empty((3, len(expected)), np.int64)
-        _cover_all(
-            targets,
-            expected,
-            self._runs,
-            offsets,
-            *bans,
-            RATES,
-            cover := Cover(written, pieces, runs, np.empty(len(expected))),
-        )
+        cover = Cover(written, pieces, runs, np.empty(len(expected)))
+        _cover_all(targets, expected, self._runs, offsets, *bans, RATES, cover)
         return cover
 
 
@@ -138,7 +131,7 @@ def moments(anchors: Floats) -> tuple[float, float, float, float]:
 
 @compiled_inner
 def _describe(printed: Floats, written: Floats, rates: CoverCosts, shapes: Floats) -> tuple[float, float, float, float]:
-    """Fill in a run's printed and written shapes at unit spread, each scaled by its rate. Returns the written `moments`."""
+    """Fill in a run's printed and written shapes at unit spread, scaled by their rates. Returns written `moments`."""
     x = y = across = down = 0.0
     for kind in range(2):
         anchors, scale = written if kind else printed, math.sqrt(rates.unusual if kind else rates.wrong_shape)
@@ -179,10 +172,8 @@ def _cover_all(
             row = first + targets.order[first + place]
             for k in range(ANCHORS):
                 for axis in range(2):
-                    printed[place, k, axis], wanted[place, k, axis] = (
-                        targets.anchors[row, k, axis],
-                        expected[row, k, axis],
-                    )
+                    printed[place, k, axis] = targets.anchors[row, k, axis]
+                    wanted[place, k, axis] = expected[row, k, axis]
         _price(runs, offsets[char], banned[ban_starts[char] : ban_starts[char + 1]], rates.variety, prices)
         # For each count of leading strokes, the last run of their cheapest cover.
         for stop in range(1, count + 1):
@@ -212,7 +203,7 @@ def _cover_all(
 
 @compiled_inner
 def _price(runs: Runs, offset: int, banned: Ints, variety: float, prices: Floats) -> None:
-    """What each run costs in one character. A ban falls on every run that shares a stroke, or its like would come back."""
+    """What each run costs in one character. A ban falls on all that share a stroke, or its like would come back."""
     costs, chance, starts = runs.costs, runs.chance[offset:], runs.starts
     for size in range(1, LONGEST + 1):
         low, high = np.uint64(runs.by_size[size]), np.uint64(runs.by_size[size + 1])
@@ -236,26 +227,17 @@ def _cheapest(
     work: Floats,
 ) -> tuple[int, float]:
     """The run of a size that costs least in one place, and its cost; or -1, if none costs less than `bound`."""
-    x, y, across, down = (
-        np.float32(frame[0]),
-        np.float32(frame[1]),
-        np.float32(math.log(frame[2])),
-        np.float32(math.log(frame[3])),
-    )
+    x, y = np.float32(frame[0]), np.float32(frame[1])
+    across, down = np.float32(math.log(frame[2])), np.float32(math.log(frame[3]))
     moved, stretched = np.float32(size * rates.moved), np.float32(size * rates.stretched)
-    low, high, frames, shapes, rows = (
-        np.uint64(runs.by_size[size]),
-        np.uint64(runs.by_size[size + 1]),
-        runs.frames,
-        runs.shapes,
-        runs.rows,
-    )
+    low, high = np.uint64(runs.by_size[size]), np.uint64(runs.by_size[size + 1])
+    frames, shapes, rows = runs.frames, runs.shapes, runs.rows
     for run in range(low, high):  # unsigned, so that it is done on whole vectors
         dx, dy, da, dd = frames[0, run] - x, frames[1, run] - y, frames[2, run] - across, frames[3, run] - down
         work[run] = prices[run] + moved * (dx * dx + dy * dy) + stretched * (da * da + dd * dd)
     best, weight = -1, math.sqrt(frame[2] * frame[3]) / 0.15 / ANCHORS  # the same flaw shows more in a larger run
     for run in range(low, high):
-        cost, stroke = float(work[run]), 0
+        cost, stroke = float(work[run]), np.int64(0)
         while cost < bound and stroke < size:
             cost, stroke = cost + weight * _unlikeness(shapes, rows[run] + stroke, shape, stroke), stroke + 1
         if cost < bound:

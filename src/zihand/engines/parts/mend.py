@@ -28,12 +28,8 @@ def mend(drafts: Drafts, targets: Targets, cover: Cover, stock: Stock, simple: M
             row, line = first + stroke, line_of(drafts, char, stroke)
             way, limits, grown = drawn_out(line, AHEAD), tail_limits(targets.tails[row], simple[char]), np.zeros(2)
             for limit in range(len(limits)):
-                other, end, least, most = (
-                    int(limits[limit, 0]),
-                    int(limits[limit, 1]),
-                    limits[limit, 2],
-                    limits[limit, 3],
-                )
+                other, end = int(limits[limit, 0]), int(limits[limit, 1])
+                least, most = limits[limit, 2], limits[limit, 3]
                 if not simple[char] and cover.pieces[row] == cover.pieces[first + other]:
                     meant = stock.tails[cover.written[row], stock.numbers[cover.written[first + other]], end]
                     if (meant < STOPS) == (most < np.inf):
@@ -63,7 +59,7 @@ def mend(drafts: Drafts, targets: Targets, cover: Cover, stock: Stock, simple: M
 
 @compiled_inner
 def _slope(line: Floats, printed: Floats) -> bool:
-    """Make a flat leftward stroke fall plainly, as that alone tells 夭 from 天, or 千 from 干. True if it was changed."""
+    """Make a flat leftward stroke fall plainly, as that alone tells 夭 from 天. True if it was changed."""
     printed_x, printed_y = printed[-1, 0] - printed[0, 0], printed[-1, 1] - printed[0, 1]
     across, down, middle = line[-1, 0] - line[0, 0], line[-1, 1] - line[0, 1], 0.0
     if not (0 < printed_y < -FALL * printed_x and down < -FALL * across and across < 0):

@@ -114,12 +114,8 @@ def _find_all(
 ) -> None:
     for char in range(len(strict)):
         first, stop, lines = targets.firsts[char], targets.firsts[char + 1], drafts.lines[char]
-        own, parts, tails, whole = (
-            found[first:stop],
-            pieces[first:stop],
-            targets.tails[first:stop],
-            strict[char] or simple[char],
-        )
+        own, parts, tails = found[first:stop], pieces[first:stop], targets.tails[first:stop]
+        whole = strict[char] or simple[char]
         _lost(drafts.points, lines, expected[first:stop], parts, whole, own)
         _contacts(drafts.points, lines, tails, targets.gaps[first:stop], parts, whole, strict[char], own)
         for join in range(stop - first, drafts.counts[char]):
@@ -196,7 +192,7 @@ def _short(points: Floats, lines: Ints, tails: Floats, strict: bool, found: Ints
 @compiled_inner
 def _proportions(points: Floats, lines: Ints, printed: Floats, expected: Floats, found: Ints) -> None:
     """What tells 土 from 士, 未 from 末 and 天 from 夭."""
-    anchors, last = np.empty((ANCHORS, 3)), np.int64(ANCHORS - 1)
+    anchors, one, last = np.empty((ANCHORS, 3)), np.int64(1), np.int64(ANCHORS - 1)
     level = np.zeros((len(printed), 2))  # the length of each horizontal, in print and here
     for s in range(len(printed)):
         resample_into(points[lines[s, 0] : lines[s, 1]], anchors)
@@ -204,17 +200,16 @@ def _proportions(points: Floats, lines: Ints, printed: Floats, expected: Floats,
             if math.hypot(anchors[k, 0] - expected[s, k, 0], anchors[k, 1] - expected[s, k, 1]) > MISSHAPEN:
                 found[s, SHAPE] = 1
             if k:
-                (turn, step), (own_turn, own_step) = _turn(anchors, printed[s], k, 1), _turn(anchors, expected[s], k, 1)
+                turn, step = _turn(anchors, printed[s], k, one)
+                own_turn, own_step = _turn(anchors, expected[s], k, one)
                 if min(turn * step, own_turn * own_step) > BENT or turn * step > LOOSER * BENT:
                     found[s, SHAPE] = 1
         turn, chord = _turn(anchors, expected[s], last, last)
         found[s, HEADING] = turn > TURNED and chord > 0.2
         dx, dy = printed[s, -1, 0] - printed[s, 0, 0], printed[s, -1, 1] - printed[s, 0, 1]
         if abs(math.atan2(dy, dx)) < 0.3 and math.hypot(dx, dy) > 0.2:
-            level[s, 0], level[s, 1] = (
-                math.hypot(dx, dy),
-                math.hypot(anchors[-1, 0] - anchors[0, 0], anchors[-1, 1] - anchors[0, 1]),
-            )
+            level[s, 0] = math.hypot(dx, dy)
+            level[s, 1] = math.hypot(anchors[-1, 0] - anchors[0, 0], anchors[-1, 1] - anchors[0, 1])
     for s in range(len(printed)):
         for other in range(len(printed)):
             if level[s, 0] > LONGER * level[other, 0] > 0:

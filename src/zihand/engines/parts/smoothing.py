@@ -14,7 +14,7 @@ PASSES = 12  # of smoothing, at the most
 
 @compiled
 def heal(points: Floats, starts: Ints, pens: Floats) -> Floats:
-    """Take the hairlines out of strokes, in place. Tapers stay. Returns each point's ease: near 0 at a corner, else 1."""
+    """Take hairlines out of strokes, in place. Tapers stay. Returns each point's ease: near 0 at a corner, else 1."""
     ease, behind = np.empty(len(points)), np.empty(len(points))
     for stroke in range(len(pens)):
         first, last, broadest = starts[stroke], starts[stroke + 1] - 1, 0.0

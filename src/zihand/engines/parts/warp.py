@@ -11,7 +11,7 @@ from zihand.ink.curves import bounds, smooth_in_place
 from zihand.numeric import Floats, Ints, between, compiled_inner
 
 REACH = 4.0  # the exponent beyond which two points do not cling at all
-SMOOTHING = 10  # passes over a stroke's moves, so that bending leaves no kink
+SMOOTHING = np.int64(10)  # passes over a stroke's moves, so that bending leaves no kink
 
 
 def bendings(neatness: Floats) -> Floats:
@@ -23,9 +23,9 @@ def bendings(neatness: Floats) -> Floats:
 def warp(points: Floats, starts: Ints, anchors: Floats, count: int, pen: float, bending: Floats) -> None:
     """Put a piece's `count` strokes and then its joins in their new place, and turn their radii into pens.
 
-    `anchors` has four sets for those strokes: in the sample, in the sample's reference, as expected in the new character
-    and in its reference. The bend blends two moves: all the way to the expected shape, and by just as much as the two
-    references differ, which leaves the writer's own departure from print whole.
+    `anchors` has four sets for those strokes: in the sample, in the sample's reference, as expected in the new
+    character and in its reference. The bend blends two moves: all the way to the expected shape, and by as much as the
+    two references differ, which leaves the writer's own departure from print whole.
     """
     pull, cling, grip, evening = bending[0], bending[1], bending[2], bending[3]
     written, was, expected, printed = anchors[0][:count], anchors[1][:count], anchors[2][:count], anchors[3][:count]
@@ -35,11 +35,8 @@ def warp(points: Floats, starts: Ints, anchors: Floats, count: int, pen: float, 
         total += points[p, 2]
     unit = pen ** (1 - evening) * (total / len(points)) ** evening
     for p in range(len(points)):
-        points[p, 0], points[p, 1], points[p, 2] = (
-            points[p, 0] + moves[p, 0],
-            points[p, 1] + moves[p, 1],
-            points[p, 2] / unit,
-        )
+        points[p, 0], points[p, 1] = points[p, 0] + moves[p, 0], points[p, 1] + moves[p, 1]
+        points[p, 2] /= unit
 
 
 @compiled_inner

@@ -13,7 +13,7 @@ from zihand.numeric import Floats, Ints, compiled_inner
 FILL = 0.85  # the share of the gap between neighbouring strokes that their ink may take
 THINNEST = 0.65  # the share of its width that a crowded stroke keeps; strokes closer than that allows may merge
 STRETCH = 12  # points of the path that are ruled out together, by their box
-EASING = 14  # passes over the lightening along a stroke; fewer leave it beaded
+EASING = np.int64(14)  # passes over the lightening along a stroke; fewer leave it beaded
 
 
 def broadest(fits: Sequence[Fit]) -> float:
