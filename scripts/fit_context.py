@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from panel import panel
 
-from zihand.characters.forms import form_of
+from zihand.characters.forms import forms_of
 from zihand.engines.parts import context
 from zihand.engines.parts.analysis import exemplars_of
 from zihand.engines.parts.layout import Layout
@@ -29,12 +29,9 @@ def fits_of(samples: list[Sample]) -> list[Fit]:
 def error(weights: dict[str, float], writers: list[tuple[list[Fit], list[Fit]]]) -> float:
     """The mean miss of an anchor, in ems."""
     context.WEIGHTS[:] = np.repeat(list(weights.values()), [columns for _, columns in context.MEASURES.values()])
-    context.contexts.cache_clear()
     misses = [
-        layout.expect(form_of(fit.char)) - fit.anchors
-        for given, held_out in writers
-        for layout in [Layout(given)]
-        for fit in held_out
+        np.add(*Layout(given).expect(forms_of([fit.char for fit in held]))) - np.vstack([fit.anchors for fit in held])
+        for given, held in writers
     ]
     return float(np.linalg.norm(np.concatenate(misses), axis=2).mean())
 

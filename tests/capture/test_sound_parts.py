@@ -10,10 +10,11 @@ from zihand.capture.page.lines import Line
 from zihand.capture.page.parting import Cut
 from zihand.capture.page.soundness import sound_strokes
 from zihand.capture.page.spots import unread
-from zihand.characters.forms import form_of
+from zihand.characters.forms import forms_of
 from zihand.engines import Look
 from zihand.engines.parts.analysis import analyse
 from zihand.engines.parts.library import Fragment, Library
+from zihand.engines.parts.targets import Targets
 from zihand.formats import hand
 from zihand.formats.entries import PARTLY_UNCLEAR, Entry, Hand
 from zihand.ink.sample import Sample
@@ -32,8 +33,8 @@ def test_a_part_that_runs_into_a_neighbour_is_not_sound():
 def test_only_the_sound_strokes_of_a_fragment_are_used():
     fits, river = [analyse(example_sample(char)).fit for char in "中国人"], analyse(_river()).fit
     library = Library(fits, [Fragment(river, np.isin(np.arange(8), WATER))])
-    pieces = library.cover(form_of("河"), form_of("河").anchors, np.random.default_rng(0))
-    assert {stroke for piece in pieces if piece.fit is river for stroke in piece.written.tolist()} == {*WATER}
+    used = library.cover(Targets.of(forms := forms_of("河")), forms.anchors, [np.random.default_rng(0)], [[]]).written
+    assert {*library.stock.numbers[used[library.stock.owners[used] == len(fits)]]} == {*WATER}
 
 
 def test_a_hand_keeps_the_sound_strokes_and_composes_with_them():

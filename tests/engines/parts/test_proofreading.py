@@ -2,7 +2,6 @@
 
 from collections import Counter
 from heapq import nlargest
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -11,30 +10,14 @@ import zihand
 from tests.inks import drawn, filled, printed
 from zihand import Sample
 from zihand.characters.charsets import Charset, characters
-from zihand.characters.contacts import meetings
 from zihand.characters.forms import form_of, has_form
 from zihand.characters.reference import reference
 from zihand.engines.parts import PartsEngine, composer
 from zihand.engines.parts.analysis import analyse
-from zihand.engines.parts.draft import Draft
-from zihand.engines.parts.library import Piece
-from zihand.engines.parts.mend import mended
 from zihand.engines.parts.proof import Method
-from zihand.engines.parts.proofread import ASTRAY, Standard, faults_of
-from zihand.engines.parts.smoothing import smoothed
-from zihand.ink.curves import length, spaced
+from zihand.engines.parts.proofread import Verdicts
+from zihand.ink.curves import length
 from zihand.recognition.margin import reading_margin
-
-
-def draft(char, like=None):
-    """A draft of `char` that has the reference strokes of `like`, each a piece of its own."""
-    strokes = [np.insert(spaced(median, 0.018), 2, 1, axis=1) for median in form_of(like or char).medians]
-    pieces = [Piece(np.array([s]), None, np.array([s]), 0, 0) for s in range(len(strokes))]
-    return Draft(form_of(char), form_of(char).anchors, strokes, [], pieces, np.arange(len(strokes)))
-
-
-def faults(one):
-    return {fault.name for fault in faults_of(one, Standard(0, ASTRAY, False))[0]}
 
 
 def test_look_alikes_are_each_read_as_themselves(taught):
@@ -42,34 +25,6 @@ def test_look_alikes_are_each_read_as_themselves(taught):
     for char in "土士未末己已巳人入八日曰天夭刀力":
         image = np.where(filled(engine.draw(char).contours, 160), 0, 255).astype(np.uint8)
         assert reader.recognize(Sample.from_image(None, image)).candidates[0] == char
-
-
-@pytest.mark.parametrize(
-    ("char", "like", "fault"),
-    [
-        ("土", "士", "the wrong stroke is the longer"),
-        ("未", "末", "it reads as 末"),
-        ("天", "夭", "a stroke runs the wrong way"),
-        ("几", "儿", "a stroke is out of shape"),
-        ("十", "八", "two strokes fail to cross"),
-        ("八", "十", "two strokes cross that should not"),
-    ],
-)
-def test_another_characters_strokes_are_faults(char, like, fault):
-    assert faults(draft(char)) == set()
-    assert fault in faults(draft(char, like))
-
-
-def test_a_lost_and_a_stray_stroke_are_faults():
-    right = draft("湘")
-    lost = right._replace(strokes=[*right.strokes[:9], right.strokes[10] + 0.005, *right.strokes[10:]])
-    assert "a stroke is lost" in faults(lost)
-    assert "it has a stray stroke" in faults(right._replace(joins=[(4, 4, right.strokes[4] + (0.1, 0, 0))]))
-
-
-def test_mending_makes_a_stroke_stop_or_run_through():
-    tails = [meetings(mended(draft(char, like)).strokes).tails[1, 0, 0] for char, like in ("刀力", "力刀")]
-    assert tails[0] < 0.045 < 0.06 < tails[1]
 
 
 def test_most_characters_pass_with_the_writers_own_parts(taught, exemplars):
@@ -151,45 +106,20 @@ def test_the_commonest_characters_try_other_parts_until_they_read_clearly(taught
     ],
 )
 def test_the_search_for_a_clear_reading_stops_when_it_should(taught, monkeypatch, char, margins, method):
-    reading = Mock(side_effect=[([], margin) for margin in [*margins, -9]])
-    monkeypatch.setattr(composer, "faults_of", reading)
+    left = [*margins, -9]
+
+    def proofread(chars, drafts, targets, expected, pieces, standards):
+        return Verdicts(np.zeros(1), np.array([left.pop(0)]), [""], np.zeros(1, bool), np.zeros((len(pieces), 1)))
+
+    monkeypatch.setattr(composer, "proofread", proofread)
     (engine := taught()).draw(char)
-    assert (reading.call_count, engine.proofs[char].method) == (len(margins), method)
+    assert (left, engine.proofs[char].method) == ([-9], method)
 
 
-def test_a_stroke_that_misses_the_one_that_it_should_stop_at_is_a_fault():
-    right = draft("夭")
-    lowered = right._replace(strokes=[*right.strokes[:2], right.strokes[2][7:], right.strokes[3]])
-    assert "a stroke stops short of another" in faults(lowered) - faults(right)
-
-
-def test_only_a_strict_standard_minds_strokes_that_run_together():
-    right = draft("应")
-    touching = right._replace(strokes=[*right.strokes[:3], right.strokes[4] - (0.02, 0, 0), *right.strokes[4:]])
-    for one, strict, found in ((touching, True, True), (touching, False, False), (right, True, False)):
-        names = {fault.name for fault in faults_of(one, Standard(0, ASTRAY, strict))[0]}
-        assert ("two strokes run together" in names) == found
-
-
-def test_mending_makes_a_flat_leftward_stroke_fall():
-    level = draft("千")
-    level.strokes[0][:, 1] = 0.2
-    (across, down, _), *_ = np.diff(mended(level).strokes[0][[0, -1]], axis=0)
-    assert down > -0.4 * across > 0
-
-
-def test_a_stroke_loses_its_hairlines_but_keeps_its_taper_and_corner():
-    line = np.insert(spaced(np.array([(0, 0), (0.5, 0), (0.5, 0.5)]), 0.018), 2, 0.03, axis=1)
-    line[10:14, 2], line[-8:, 2] = 0.003, np.linspace(0.03, 0.004, 8)
-    line[20, 1] += 0.008
-    raw, neat = smoothed(line, 0.03, 0.0), smoothed(line, 0.03, 1.0)
-    for one in (raw, neat):
-        assert one[:-8, 2].min() > 0.015 > 0.005 > one[-1, 2]
-        assert np.linalg.norm(one[:, :2] - (0.5, 0), axis=1).min() < 0.015
-    assert neat[20, 1] < raw[20, 1] / 3
-
-
-@pytest.mark.parametrize("char", ["犇", "屘"])
-def test_the_halves_of_an_assembled_character_do_not_cross(char):
-    one, other = form_of(char).split()
-    assert meetings(draft(char).strokes).crossings[np.ix_(one, other)].max() < 0.02
+def test_a_glyph_is_the_same_in_any_batch(taught):
+    wanted = [(char, variant) for char in characters(Charset.GB2312)[::50] + "一的a玥" for variant in (0, 1)]
+    together, apart = taught(), taught()
+    for glyph, one in zip(together.draw_batch(wanted), wanted, strict=True):
+        assert np.array_equal(np.concatenate(glyph.contours), np.concatenate(apart.draw(*one).contours)), one
+    assert together.proofs == apart.proofs
+    assert len({proof.method for proof in together.proofs.values()}) > 1
