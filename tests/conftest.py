@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ from tests.inks import PHOTOS, example_sample
 from zihand.engines.parts import PartsEngine
 from zihand.engines.parts.analysis import analyse
 
+COMPILING = re.compile("^(Compiling code|正在为这台电脑编译).*\n", re.MULTILINE)
 FEW_HANZI = "import zihand.api.fonts as f, zihand.cli as c; f.characters = lambda _: {!r}; c.app()"
 
 
@@ -25,7 +27,9 @@ def run():
         """`hanzi` stand in for a font's character set, which takes long to draw."""
         start = ["-c", FEW_HANZI.format(hanzi)] if hanzi else ["-m", "zihand"]
         command = [sys.executable, *start, *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+        result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+        result.stderr = COMPILING.sub("", result.stderr)  # which test is the first to need a kernel is chance
+        return result
 
     return run_zihand
 

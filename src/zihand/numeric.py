@@ -1,16 +1,13 @@
 """What the numeric modules share: names for array types, and the way a loop is compiled."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from itertools import accumulate, pairwise
-from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -19,27 +16,16 @@ Bitmap = NDArray[np.uint8]
 
 
 def _njit(function: Callable[..., Any], **options: bool) -> Any:
-    """Cached beside the source, or else in zihand's own cache. With neither, it is compiled again in each run."""
+    """With nowhere to cache it, it is compiled again in each run."""
     jit = partial(numba.njit, function, error_model="numpy", no_cfunc_wrapper=True, **options)
-    chosen = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = chosen or _spare_cache()  # read once for each function, and others' are not ours to move
+    chosen = numba.config.CACHE_LOCATOR_CLASSES  # read once for each function, and others' are not ours to move
+    numba.config.CACHE_LOCATOR_CLASSES = "zihand.kernel_cache.Locator"
     try:
         return jit(cache=True)
     except RuntimeError:  # Numba's word for having nowhere to write
         return jit()
     finally:
-        numba.config.CACHE_DIR = chosen
-
-
-@cache
-def _spare_cache() -> str:
-    """Empty if the install can be written to. Only trying tells that on Windows."""
-    try:
-        (folder := Path(__file__).with_name("__pycache__")).mkdir(exist_ok=True)
-        TemporaryFile(dir=folder).close()
-    except OSError:
-        return str(user_cache_path("zihand") / "numba")
-    return ""
+        numba.config.CACHE_LOCATOR_CLASSES = chosen
 
 
 def compiled[Function: Callable[..., Any]](function: Function) -> Function:

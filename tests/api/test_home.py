@@ -117,6 +117,22 @@ def test_an_install_that_cannot_be_written_to_works(install, tmp_path, has_home)
     assert left_in(home) == ({".cache/zihand"} if has_home else set())
 
 
+def test_compiled_code_follows_a_change_in_a_file_that_it_takes_from(install, tmp_path):
+    (install / "unit.py").write_text("SIZE = 1")
+    (install / "loop.py").write_text(
+        "from zihand.numeric import compiled\nfrom zihand.unit import SIZE\n@compiled\ndef size(): return SIZE"
+    )
+    code = """
+from zihand.cli.first_run import compiling_shown
+from zihand.loop import size
+with compiling_shown(False, lambda message: print(message.code)):
+    print(size())
+"""
+    assert [python(code, install, tmp_path) for _ in range(2)] == ["compiling\n1\n", "1\n"]
+    (install / "unit.py").write_text("SIZE = 22")
+    assert python(code, install, tmp_path) == "compiling\n22\n"
+
+
 @pytest.mark.parametrize("data", ["characters/data/reference.npz", "recognition/data/offline.npz"])
 def test_exemplars_are_forgotten_when_the_shipped_data_changes(install, tmp_path, data):
     code = """

@@ -73,7 +73,9 @@ def _forms(traditional: bool) -> Forms:
     sides = parts.high - parts.low + 0.1  # a stroke reaches beyond its centre line
     places = np.column_stack([(parts.low + parts.high) / 2, np.log(sides) / 2])
     keys = np.column_stack([parts.kinds, np.rint(places / FORM_STEP).astype(int)])
-    forms, form_of = np.unique(keys, axis=0, return_inverse=True)
+    numbers = np.ravel_multi_index((keys - keys.min(0)).T, np.ptp(keys, 0) + 1)  # which sort far quicker than rows
+    _, firsts, form_of = np.unique(numbers, return_index=True, return_inverse=True)
+    forms = keys[firsts]
 
     strokes = parts.sizes[np.searchsorted(parts.characters, parts.characters)]  # the first part is the whole
     clearness = SURE / (1 + SMALL**2 / sides.prod(1)) / (1 + (strokes / DENSE) ** 3)

@@ -47,7 +47,7 @@ def font(
     """Make a font from samples of your handwriting, with a preview and a proof page beside it."""
     if not inputs and not model:
         raise typer.BadParameter(Message("font-no-input").worded(), param_hint="INPUT...")
-    with show.errors_in_one_line(), show.progress_bar() as progress:
+    with show.errors_in_one_line(), show.progress_bar(composes=not model) as progress:
         further = "".join(include or [])
         report = zihand.make_font(
             inputs,

@@ -45,11 +45,16 @@ def errors_in_one_line() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar on the terminal that follows the current stage, and is gone afterwards. A log gets a line a minute."""
+def progress_bar(composes: bool = False) -> Iterator[Progress]:
+    """A bar on the terminal that follows the current stage, and is gone afterwards. A log gets a line a minute.
+
+    `composes` is as for `compiling_shown`.
+    """
     from rich.console import Console  # loaded only when there is work to show
     from rich.markup import escape
     from rich.progress import Progress as Bars
+
+    from zihand.cli.first_run import compiling_shown
 
     console = Console(stderr=True)
     bars, logged = Bars(console=console, transient=True, speed_estimate_period=3600), time.monotonic()
@@ -66,7 +71,7 @@ def progress_bar() -> Iterator[Progress]:
             code = "progress-left" if total and left else "progress"
             warn(Message(code, stage=stage, done=done, total=total, left=timedelta(seconds=left or 0)))
 
-    with bars if console.is_terminal else nullcontext():
+    with bars if console.is_terminal else nullcontext(), compiling_shown(composes, warn):
         yield report
 
 

@@ -1,12 +1,16 @@
+import subprocess
+
 import numpy as np
 import pytest
+from numba import typeof
 
 import zihand
 from tests.inks import drawn, example_image, filled, overlap, printed, thumbnail
 from zihand import InputError, Sample
 from zihand.characters.reference import reference
 from zihand.characters.symbols import symbols
-from zihand.engines.parts import PartsEngine
+from zihand.cli.first_run import PRECOMPILE
+from zihand.engines.parts import PartsEngine, precompile
 from zihand.engines.parts.analysis import analyse
 from zihand.ink.curves import box, length
 from zihand.ink.glyph import Glyph
@@ -153,3 +157,10 @@ def test_every_symbol_can_be_written_as_any_blot(taught):
         for glyph in (engine.draw(char, variant) for variant in range(4)):
             assert 0.1 < glyph.advance < 1.3
             assert char.isspace() or -0.05 < np.concatenate(glyph.contours)[:, 1].min() < 1.15
+
+
+def test_what_is_compiled_ahead_is_what_drawing_needs(taught):
+    taught().draw("湘")
+    for kernel, arguments in precompile.CALLS.items():
+        assert tuple(map(typeof, arguments)) in kernel.signatures
+    assert subprocess.run([*PRECOMPILE, "0", "6"], check=False).returncode == 0

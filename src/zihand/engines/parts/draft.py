@@ -44,7 +44,7 @@ def compose(targets: Targets, expected: Floats, cover: Cover, stock: Stock, neat
     room = (np.diff(stock.starts)[cover.written] + np.diff(join_points)[owners] + 3 * MOST_POINTS).sum()
     lines = np.empty((len(starts), (2 * np.diff(targets.firsts) + joins).max(), 4), np.int64)
     drafts = Drafts(np.empty((room, 3)), np.zeros(1, np.int64), lines, np.diff(targets.firsts))
-    _compose_all(targets, expected, cover, stock, neatness, bendings(neatness), lots, drafts)
+    compose_all(targets, expected, cover, stock, neatness, bendings(neatness), lots, drafts)
     return drafts
 
 
@@ -76,7 +76,7 @@ def points_for(line: Floats) -> int:
 
 
 @compiled
-def _compose_all(
+def compose_all(
     targets: Targets,
     expected: Floats,
     cover: Cover,

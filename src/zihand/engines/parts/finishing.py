@@ -16,13 +16,13 @@ from zihand.numeric import Floats, Ints, compiled, runs_of
 def finished(drafts: Drafts, picks: Ints, scales: Floats, pens: Floats, broadest: float) -> list[list[Floats]]:
     """The pen paths of some of the drafts. `scales` and `pens` are those that `Sizing` expects of each."""
     points, starts = np.empty((drafts.used[0], 3)), np.zeros(drafts.counts.sum() + 1, np.int64)
-    firsts = _finish_all(drafts, picks, scales, PLUMP * pens, broadest, points, starts)
+    firsts = finish_all(drafts, picks, scales, PLUMP * pens, broadest, points, starts)
     lines = runs_of(points[: starts[firsts[-1]]].copy(), starts[: firsts[-1] + 1])
     return [lines[first:stop] for first, stop in pairwise(firsts.tolist())]
 
 
 @compiled
-def _finish_all(
+def finish_all(
     drafts: Drafts, picks: Ints, scales: Floats, pens: Floats, broadest: float, points: Floats, starts: Ints
 ) -> Ints:
     firsts = np.zeros(len(picks) + 1, np.int64)

@@ -38,11 +38,11 @@ class Joins:
     def add(self, drafts: Drafts, firsts: Ints, pieces: Ints, shares: Floats, lots: Floats) -> None:
         """Join the drafts' pieces, at `shares` of the writer's own rate. `lots` has a random number for each stroke."""
         needed = LIKELY_JOIN * (0.5 + lots)
-        _add_all(drafts, firsts, pieces, shares, needed, self._moves, self._joined, ALIKE_MOVES, self._width)
+        add_all(drafts, firsts, pieces, shares, needed, self._moves, self._joined, ALIKE_MOVES, self._width)
 
 
 @compiled
-def _add_all(
+def add_all(
     drafts: Drafts,
     firsts: Ints,
     pieces: Ints,

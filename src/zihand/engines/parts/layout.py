@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
-from scipy.spatial.distance import cdist
 
 from zihand.characters.forms import FormBatch, forms_of
 from zihand.characters.reference import ANCHORS
@@ -68,7 +67,7 @@ class Layout:
         bases = _as_bases(rows)
         kernel = _kernel(rows, bases)
         blocks = [slice(*ends) for ends in pairwise(forms.firsts.tolist())]
-        slips = [np.exp(cdist(offsets[own], offsets[own], "sqeuclidean") / (-2 * SHARED_REACH**2)) for own in blocks]
+        slips = [np.exp(((offsets[own, None] - offsets[own]) ** 2).sum(2) / (-2 * SHARED_REACH**2)) for own in blocks]
         weights = np.zeros((len(rows), ANCHORS + 1, 2), np.float32)
         for axis, offset in enumerate(offsets.T):
             system = np.outer(STRETCH * offset, offset)

@@ -97,7 +97,7 @@ class Library:
         bans = np.array([run for own in banned for run in own], np.int64), starts_of(list(map(len, banned)))
         written, pieces, runs = np.empty((3, len(expected)), np.int64)
         cover = Cover(written, pieces, runs, np.empty(len(expected)))
-        _cover_all(targets, expected, self._runs, offsets, *bans, RATES, cover)
+        cover_all(targets, expected, self._runs, offsets, *bans, RATES, cover)
         return cover
 
 
@@ -153,7 +153,7 @@ def _describe_all(printed: Floats, written: Floats, runs: Runs, rates: CoverCost
 
 
 @compiled
-def _cover_all(
+def cover_all(
     targets: Targets,
     expected: Floats,
     runs: Runs,

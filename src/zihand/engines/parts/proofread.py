@@ -88,7 +88,7 @@ def proofread(
     allowed, strays, strict, simple = standards
     found = np.zeros((len(expected), len(FAULTS)), np.int64)
     longest = np.where(simple | strict, ASTRAY / 2, np.maximum(ASTRAY, strays))
-    _find_all(drafts, targets, expected, pieces, strict, simple, longest, found)
+    find_all(drafts, targets, expected, pieces, strict, simple, longest, found)
     margins, rivals = reading_margins(chars, drafts.points, drafts.lines, drafts.counts)
     excess = margins - np.where(simple, np.minimum(allowed, 0), allowed)
     doubts = (np.add.reduceat(found, targets.firsts[:-1]) * list(FAULTS.values())).sum(1)
@@ -102,7 +102,7 @@ def is_stray(first: int, second: int) -> bool:
 
 
 @compiled
-def _find_all(
+def find_all(
     drafts: Drafts,
     targets: Targets,
     expected: Floats,
