@@ -13,6 +13,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Bitmap = NDArray[np.uint8]
+# For a number that one compiled function hands to another, which Numba would compile anew for each literal.
+int64 = cast(Callable[[int], int], np.int64)
 
 
 def _njit(function: Callable[..., Any], **options: bool) -> Any:
@@ -47,10 +49,7 @@ def compiled_brief[Function: Callable[..., Any]](function: Function) -> Function
 
 
 def compiled_inner[Function: Callable[..., Any]](function: Function) -> Function:
-    """For a function that only compiled ones call. Having no way in from Python, it compiles sooner.
-
-    Give it whole numbers as `np.int64`: Numba compiles it anew for each plain one that it finds written in a caller.
-    """
+    """For a function that only compiled ones call. Having no way in from Python, it compiles sooner."""
     return cast(Function, numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True))
 
 

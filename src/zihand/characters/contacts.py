@@ -10,11 +10,10 @@ import numpy as np
 
 from zihand.ink.curves import bounds, resample_all
 from zihand.ink.glyph import PATH_SPACING
-from zihand.numeric import Floats, Ints, compiled, compiled_inner
+from zihand.numeric import Floats, Ints, compiled, compiled_inner, int64
 
-# Points by which a stroke is drawn out to find one that it should have met; and that one. Numba would compile a
-# function anew for each plain integer that it is given.
-AHEAD, BESIDE = np.int64(9), np.int64(4)
+# Points by which a stroke is drawn out to find one that it should have met; and that one.
+AHEAD, BESIDE = int64(9), int64(4)
 TOUCH = 0.028  # centre lines closer than this meet
 SHALLOW = 0.85  # the cosine beyond which two strokes run side by side, and do not meet
 SHORT, STOPS, THROUGH = -0.09, 0.045, 0.075  # in print, a tail between the first two stops; one past the third crosses
@@ -98,7 +97,7 @@ def gap_between(line: Floats, other: Floats) -> float:
 
 
 @compiled_inner
-def drawn_out(line: Floats, ahead: np.int64) -> Floats:
+def drawn_out(line: Floats, ahead: int) -> Floats:
     """Rows of (x, y, distance from the start), running so many points straight on beyond both ends."""
     way = np.empty((len(line) + 2 * ahead, 3))
     way[ahead, 2] = 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from zihand.ink.curves import length, resample
 from zihand.ink.field import Field, march
-from zihand.numeric import Floats, Ints, compiled, compiled_inner, runs_of
+from zihand.numeric import Floats, Ints, compiled, compiled_inner, int64, runs_of
 
 # In pixels of the field.
 TOLERANCE = 0.22  # how far a curve may stray from the edge; less gives larger fonts
@@ -42,7 +42,7 @@ def _quadratics(edge: Floats, out: Floats) -> int:
     count = int(length(edge)) + 1
     points = resample(edge, count + 1)
     arriving, leaving, corner = _directions(points)
-    size, start = 0, np.int64(0)
+    size, start = 0, int64(0)
     while start < count:
         end, control_x, control_y, curved = start + 1, 0.0, 0.0, False
         trial, misses = start + 1, 0

@@ -12,7 +12,7 @@ import numpy as np
 from zihand.ink.curves import length
 from zihand.ink.field import sweep
 from zihand.ink.traces import Traces, in_unit_box
-from zihand.numeric import Floats, Ints, compiled, compiled_inner
+from zihand.numeric import Floats, Ints, compiled, compiled_inner, int64
 from zihand.recognition.normalise import PLANE, normalise
 
 FEATURES = 512
@@ -142,7 +142,7 @@ def edge_features(ink: Floats, slopes: Floats, out: Floats, gaussian: Floats) ->
             gx = (1 - STRAIGHTEN) * slopes[i, 0] + STRAIGHTEN * across / stretch
             gy = (1 - STRAIGHTEN) * slopes[i, 1] + STRAIGHTEN * down / stretch
             x, y = (placed[a, 0] + placed[b, 0]) / 2, (placed[a, 1] + placed[b, 1]) / 2
-            _deposit(out, np.int64(0), x, y, gx, gy, ink[i, 2] / 8 * stretch, gaussian)
+            _deposit(out, int64(0), x, y, gx, gy, ink[i, 2] / 8 * stretch, gaussian)
     _raise(out, OFFLINE_POWER)
 
 

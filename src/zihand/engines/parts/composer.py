@@ -119,21 +119,21 @@ class Composer:
             if not len(at := np.flatnonzero(wanted)):
                 return
             targets, rows = every.picked(at)
-            is_own, own_rngs = number <= RETRIES, [rngs[char] for char in at]
+            is_own, own_rngs = number <= RETRIES, [rngs[char] for char in at.tolist()]
             bold = np.minimum(boldness[rows], np.inf if is_own else MILD if number < len(PLANS) - 1 else 0)
             expected = slanted[rows] + bold[:, None, None] * moves[rows]
             if is_own:
                 covers.append(cover := self._library.cover(targets, expected, own_rngs, [banned[char] for char in at]))
             else:
-                cover = Cover(*(array[rows] for array in covers[0]))
+                cover = Cover._make(array[rows] for array in covers[0])
                 cover = plain(targets, cover) if method == Method.PLAIN else cover
             counts, tidiness = forms.counts[at].tolist(), neatness[at] if is_own else np.ones(len(at))
             for_joins, for_pieces = np.hstack([rng.random((2, n)) for rng, n in zip(own_rngs, counts, strict=True)])
-            asked = Standards(*(array[at] for array in standards))
+            asked = Standards._make(array[at] for array in standards)
             drafts = compose(targets, expected, cover, stock, tidiness, for_pieces)
             mend(drafts, targets, cover, stock, asked.simple)
             self._joins.add(drafts, targets.firsts, cover.pieces, (1 - tidiness) ** 2, for_joins)
-            verdicts = proofread([chars[char] for char in at], drafts, targets, expected, cover.pieces, asked)
+            verdicts = proofread([chars[char] for char in at.tolist()], drafts, targets, expected, cover.pieces, asked)
             drafts = drafts._replace(points=drafts.points[: drafts.used[0]].copy())
             yield (attempt := Attempt(method, at, targets.firsts, cover, drafts, verdicts))
             for place in np.flatnonzero(wanted[at]).tolist() if number < RETRIES else ():

@@ -12,7 +12,7 @@ from zihand.engines.parts.targets import Targets
 from zihand.engines.parts.warp import bendings, warp
 from zihand.ink.curves import length, resample, resample_into, smooth_in_place
 from zihand.ink.glyph import PATH_SPACING
-from zihand.numeric import Floats, Ints, compiled, compiled_inner
+from zihand.numeric import Floats, Ints, compiled, compiled_inner, int64
 
 FRAYED = 0.3  # the neatness from which a piece loses all ink but its strokes and the joins that flow between them
 UNLIKE = 2.0  # a written stroke that costs more than this is too unlike the one wanted
@@ -91,7 +91,7 @@ def compose_all(
     for char in range(len(neatness)):
         first, count, place = targets.firsts[char], targets.firsts[char + 1] - targets.firsts[char], 0
         while place < count:
-            lead, begin, size = first + targets.order[first + place], drafts.used[0], np.int64(0)
+            lead, begin, size = first + targets.order[first + place], drafts.used[0], int64(0)
             for row in range(first, first + count):
                 size += cover.pieces[row] == cover.pieces[lead]
             is_unlike, inside = size == 1 and cover.costs[lead] > UNLIKE, 0
@@ -133,7 +133,7 @@ def _reference_stroke(median: Floats, written: Floats, ease: Floats, out: Floats
     ease_in_place(written, ease, 1.0)
     resample_into(written, out)
     line = resample(median, len(out))
-    smooth_in_place(line, np.int64(2))
+    smooth_in_place(line, int64(2))
     _copy(line, out)
 
 

@@ -14,7 +14,7 @@ from zihand.engines.parts.draft import Drafts, line_of, new_line, points_for
 from zihand.engines.parts.tuning import ALIKE_MOVES, LIKELY_JOIN, UNLIFTED
 from zihand.fitting.fit import Fit
 from zihand.ink.curves import length, resample_into, smooth_in_place
-from zihand.numeric import Floats, Ints, compiled, compiled_brief, compiled_inner
+from zihand.numeric import Floats, Ints, compiled, compiled_brief, compiled_inner, int64
 
 HEADING = 0.08  # ems that a difference of a radian in a stroke's heading counts for
 UNSEEN = 0.5  # moves' worth of belief that the pen is lifted
@@ -75,7 +75,7 @@ def add_all(
                 _curve(before, after, width, controls, curve)
                 line = new_line(drafts, char, drafts.counts[char], points_for(curve), stroke, stroke + 1)
                 resample_into(curve, line)
-                smooth_in_place(line, np.int64(1))
+                smooth_in_place(line, int64(1))
                 drafts.counts[char] += 1
             seam += 1
 

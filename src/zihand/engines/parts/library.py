@@ -18,7 +18,7 @@ from zihand.engines.parts.targets import Targets, part_order
 from zihand.engines.parts.tuning import CoverCosts
 from zihand.fitting.fit import Fit
 from zihand.ink.curves import length
-from zihand.numeric import Floats, Ints, Mask, compiled, compiled_inner, starts_of
+from zihand.numeric import Floats, Ints, Mask, compiled, compiled_inner, int64, starts_of
 
 RATES, SHAPE = CoverCosts(), 4 * ANCHORS  # numbers in a stroke's two shapes
 LONGEST = 16  # strokes in a run
@@ -237,11 +237,11 @@ def _cheapest(
         work[run] = prices[run] + moved * (dx * dx + dy * dy) + stretched * (da * da + dd * dd)
     best, weight = -1, math.sqrt(frame[2] * frame[3]) / 0.15 / ANCHORS  # the same flaw shows more in a larger run
     for run in range(low, high):
-        cost, stroke = float(work[run]), np.int64(0)
+        cost, stroke = float(work[run]), int64(0)
         while cost < bound and stroke < size:
             cost, stroke = cost + weight * _unlikeness(shapes, rows[run] + stroke, shape, stroke), stroke + 1
         if cost < bound:
-            best, bound = np.int64(run), cost
+            best, bound = int64(run), cost
     return best, bound
 
 

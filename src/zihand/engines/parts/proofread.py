@@ -23,7 +23,7 @@ from zihand.engines.parts.draft import Drafts, line_of
 from zihand.engines.parts.targets import Targets
 from zihand.ink.curves import bounds, length, resample_into
 from zihand.messages import Message
-from zihand.numeric import Floats, Ints, Mask, compiled, compiled_brief, compiled_inner
+from zihand.numeric import Floats, Ints, Mask, compiled, compiled_brief, compiled_inner, int64
 from zihand.recognition.margin import reading_margins
 
 SHORTEST = 0.4  # the share of its expected length that must show of a stroke, clear of the others
@@ -192,7 +192,7 @@ def _short(points: Floats, lines: Ints, tails: Floats, strict: bool, found: Ints
 @compiled_inner
 def _proportions(points: Floats, lines: Ints, printed: Floats, expected: Floats, found: Ints) -> None:
     """What tells 土 from 士, 未 from 末 and 天 from 夭."""
-    anchors, one, last = np.empty((ANCHORS, 3)), np.int64(1), np.int64(ANCHORS - 1)
+    anchors, one, last = np.empty((ANCHORS, 3)), int64(1), int64(ANCHORS - 1)
     level = np.zeros((len(printed), 2))  # the length of each horizontal, in print and here
     for s in range(len(printed)):
         resample_into(points[lines[s, 0] : lines[s, 1]], anchors)

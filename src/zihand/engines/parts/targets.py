@@ -36,7 +36,7 @@ class Targets(NamedTuple):
     def picked(self, chars: Ints) -> tuple[Targets, Ints]:
         """Some of the characters, and their strokes' rows."""
         rows, firsts = rows_of(self.firsts, chars)
-        return Targets(firsts, self.points, *(array[rows] for array in self[2:])), rows
+        return Targets._make([firsts, self.points, *(array[rows] for array in self[2:])]), rows
 
 
 def part_order(forms: FormBatch) -> tuple[Ints, Ints]:

@@ -8,10 +8,10 @@ from zihand.characters.reference import ANCHORS
 from zihand.engines.parts.library import moments
 from zihand.engines.parts.tuning import CLING, END_GRIP, EVENING, PULL
 from zihand.ink.curves import bounds, smooth_in_place
-from zihand.numeric import Floats, Ints, between, compiled_inner
+from zihand.numeric import Floats, Ints, between, compiled_inner, int64
 
 REACH = 4.0  # the exponent beyond which two points do not cling at all
-SMOOTHING = np.int64(10)  # passes over a stroke's moves, so that bending leaves no kink
+SMOOTHING = int64(10)  # passes over a stroke's moves, so that bending leaves no kink
 
 
 def bendings(neatness: Floats) -> Floats:

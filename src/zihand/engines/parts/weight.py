@@ -8,12 +8,12 @@ import numpy as np
 from zihand.engines.parts.tuning import BROADEST
 from zihand.fitting.fit import Fit
 from zihand.ink.curves import bounds, smooth_in_place, tangents
-from zihand.numeric import Floats, Ints, compiled_inner
+from zihand.numeric import Floats, Ints, compiled_inner, int64
 
 FILL = 0.85  # the share of the gap between neighbouring strokes that their ink may take
 THINNEST = 0.65  # the share of its width that a crowded stroke keeps; strokes closer than that allows may merge
 STRETCH = 12  # points of the path that are ruled out together, by their box
-EASING = np.int64(14)  # passes over the lightening along a stroke; fewer leave it beaded
+EASING = int64(14)  # passes over the lightening along a stroke; fewer leave it beaded
 
 
 def broadest(fits: Sequence[Fit]) -> float:
