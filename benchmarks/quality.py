@@ -27,12 +27,12 @@ from panel import Writer, as_sample, panel
 from zihand.api.learning import learn_inputs
 from zihand.engines import Look
 from zihand.formats.fonts import Font
+from zihand.ink.glyph import draw_all
 from zihand.ink.sample import Sample
 from zihand.ink.square import as_bytes, squared
 from zihand.ink.thinning import thinned
 from zihand.numeric import Bitmap, Floats
 from zihand.output.font_file import truetype
-from zihand.parallel import parallel_map
 from zihand.recognition.features import IMAGE, offline_features
 from zihand.research.metrics import Network, read_squares
 from zihand.research.networks import OcrReader
@@ -44,7 +44,7 @@ def generated(writer: Writer, look: Look) -> list[Sample]:
     """The held-out characters, through a font file."""
     engine, *_ = learn_inputs([*writer.given], None, "", look, [], None)
     chars = [sample.label or "" for sample in writer.held_out]
-    font = Font(truetype(parallel_map(engine.draw, [*chars, "，"]), "quality", False))
+    font = Font(truetype(draw_all(engine, [(char, 0) for char in (*chars, "，")]), "quality", False))
     return [as_sample(font, char) for char in chars]
 
 

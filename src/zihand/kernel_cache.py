@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 PACKAGE = Path(__file__).parent
 
 
-class Locator(InTreeCacheLocator):
+class Locator(InTreeCacheLocator):  # type: ignore[misc]
     """Beside the source, or else in zihand's own cache."""
 
     def get_cache_path(self) -> str:

@@ -14,7 +14,7 @@ MOST_HELPERS = 3  # more would only wait for the longest kernel
 PRECOMPILE = [sys.executable, "-P", "-m", "zihand.engines.parts.precompile"]
 
 
-class _FirstCompile(event.Listener):
+class _FirstCompile(event.Listener):  # type: ignore[misc]
     def __init__(self, helpers: int, running: ExitStack, say: Callable[[Message], None]) -> None:
         self._helpers, self._running, self._say, self._started = helpers, running, say, False
 
