@@ -26,7 +26,11 @@ _HOMES = {
     "api.sheets": ("SheetReport", "characters_to_write", "make_sheet"),
     "api.inputs": ("read_samples", "read_text"),
     "api.writing": ("PagesReport", "write"),
+    "api.documents": ("parse_markdown", "read_document"),
+    "documents.model": ("Document",),
     "output.pages.gcode": ("Plotter",),
+    "output.pages.paper": ("PageLayout",),
+    "output.pages.pens": ("PageInk",),
     "api.training": ("TrainingReport", "train_recognizer"),
     "formats.samples": ("Skipped",),
     "ink.sample": ("Sample",),
@@ -36,6 +40,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from zihand.api.comparing import ComparisonReport, compare
     from zihand.api.cyclegan import CycleGanReport, train_cyclegan
+    from zihand.api.documents import parse_markdown, read_document
     from zihand.api.evaluating import Evaluation, evaluate
     from zihand.api.fonts import FontReport, make_font
     from zihand.api.googlenet import GoogLeNetReport, train_googlenet
@@ -55,9 +60,12 @@ if TYPE_CHECKING:
     from zihand.api.sheets import SheetReport, characters_to_write, make_sheet
     from zihand.api.training import TrainingReport, train_recognizer
     from zihand.api.writing import PagesReport, write
+    from zihand.documents.model import Document
     from zihand.formats.samples import Skipped
     from zihand.ink.sample import Sample
     from zihand.output.pages.gcode import Plotter
+    from zihand.output.pages.paper import PageLayout
+    from zihand.output.pages.pens import PageInk
     from zihand.recognition.recognizer import Recognition, Recognizer
 else:
 
@@ -71,6 +79,7 @@ else:
 __all__ = [
     "ComparisonReport",
     "CycleGanReport",
+    "Document",
     "Doubtful",
     "Evaluation",
     "FontReport",
@@ -80,6 +89,8 @@ __all__ = [
     "KeptSample",
     "MissingExtraError",
     "OutputError",
+    "PageInk",
+    "PageLayout",
     "PageTally",
     "PagesReport",
     "Plotter",
@@ -101,6 +112,8 @@ __all__ = [
     "list_samples",
     "make_font",
     "make_sheet",
+    "parse_markdown",
+    "read_document",
     "read_samples",
     "read_text",
     "recognize",

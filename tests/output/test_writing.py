@@ -1,26 +1,23 @@
 """Whole pages, in every format."""
 
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image
+from scipy.ndimage import binary_erosion
 
 import zihand
-from tests.inks import example_sample
 from zihand.engines.parts import analysis
 from zihand.engines.parts.analysis import analyse
+from zihand.output.pages.pens import PENS, tones_of
 
 TEXT = "他说：“见字如面（真的）。”窗外的雨刚停……See you on May 20, don't be late——好吗？"
+DOCUMENTS = Path(__file__).parents[2] / "examples/documents"
 SVG = "{http://www.w3.org/2000/svg}"
-
-
-@pytest.fixture(scope="module")
-def hand(tmp_path_factory):
-    samples = map(example_sample, zihand.characters_to_write(40))
-    return zihand.collect(samples, tmp_path_factory.mktemp("hand") / "me.hand").hand
 
 
 def lines_of(path):
@@ -74,8 +71,8 @@ def test_plotters_get_single_lines_in_stroke_order(hand, tmp_path):
     zihand.write(hand, "十", tmp_path / "a.gcode", ruling="tian", size=20, plotter=zihand.Plotter("M5", "M3", 900))
     code = (tmp_path / "a.gcode").read_text()
     assert re.fullmatch(
-        r"; zihand page 1 \w+\nG21\nG90\nM5\n(G0 \S+ \S+\nM3\nG1 \S+ \S+ F900\n(G1 \S+ \S+\n)*M5\n){2}G0 X0 Y0\nM2\n",
-        code,
+        r"; zihand page 1 \w+\nG21\nG90\nM5\n(G0 .*\nM3\nG1 \S+ \S+ F900\n(G1 \S+ \S+\n)*M5\n){2}G0 X0 Y0 F3000\nM2\n",
+        code.replace("G4 P0.2\n", ""),
     )
     starts = np.array(re.findall(r"G0 X(\S+) Y(\S+)", code)[:2], float)
     assert np.allclose(starts, [(x, 297 - y) for x, y in (across[0], down[0])], atol=0.02)
@@ -121,8 +118,13 @@ def test_a_font_writes_pages_but_no_pen_paths(example_font, tmp_path):
         ("永", {"size": float("nan")}, "at least 2 mm"),
         ("永", {"animate": True}, r"\.svg"),
         ("永" * 500_001, {}, "500,000"),
+        ("永", {"margin": (1, 2, 3)}, "top,right"),
+        ("永", {"size": 8, "layout": zihand.PageLayout(pitch=5)}, "at least 8 mm"),
+        ("永", {"layout": zihand.PageLayout(spacing=-5)}, "spacing"),
+        ("永", {"ruling": "zuowen", "size": 10}, "20 × 20"),
+        ("永", {"ink": zihand.PageInk("quill")}, "ballpoint"),
     ],
-    ids=range(7),
+    ids=range(12),
 )
 def test_a_hopeless_request_is_named(hand, tmp_path, text, options, said):
     with pytest.raises(zihand.ZihandError, match=said):
@@ -159,3 +161,51 @@ def test_a_png_shows_what_the_pdf_does(hand, tmp_path):
     ours, theirs = (255 - np.asarray(image, float) for image in (Image.open(png), fine))
     assert np.abs(ours - theirs).sum() < 0.1 * theirs.sum()
     assert ours.sum() == pytest.approx(theirs.sum(), 0.04)
+
+
+@pytest.mark.parametrize("options", [{"vertical": True}, {"ink": zihand.PageInk(scanned=True)}])
+def test_a_pdf_has_a_title_and_rare_hanzi_and_reads_in_order(hand, tmp_path, options):
+    lines = ["你好𠮷野", "一", "二", "第二列。"]
+    (path,) = zihand.write(hand, "\n".join(lines), tmp_path / "a.pdf", paper="90x90", margin=5, **options).files
+    assert (lines_of(path), pypdfium2.PdfDocument(path).get_metadata_value("Title")) == (lines, lines[0])
+    assert (b"/DCTDecode" in path.read_bytes()) == ("ink" in options)
+
+
+def test_a_scan_is_askew_and_grainy(hand, tmp_path):
+    options = {"paper": "150x50", "margin": 5, "ruling": "xinzhi", "ink": zihand.PageInk(scanned=True)}
+    grey = np.asarray(Image.open(zihand.write(hand, "中", tmp_path / "a.png", **options).files[0]).convert("L"))
+    left, right = (grey[:60, x : x + 20].mean(1).argmin() for x in (200, 1000))
+    assert 3 <= abs(left - right) <= 11
+    assert 230 < grey[-30:, 100:-100].mean() < 250 and 1 < grey[-30:, 100:-100].std() < 6
+
+
+def test_each_pen_has_its_own_shading_in_pixels_and_in_vectors(hand, tmp_path):
+    tones = {}
+    for pen in ("gel", "ballpoint", "fountain", "pencil"):
+        options = {"paper": "127x63.5", "size": 40, "margin": 0, "color": "black", "ink": zihand.PageInk(pen)}
+        png, pdf = (zihand.write(hand, "我会中", tmp_path / name, **options).files[0] for name in ("a.png", "a.pdf"))
+        ours = 1 - np.asarray(Image.open(png).convert("L")) / 255
+        theirs = 1 - np.asarray(pypdfium2.PdfDocument(pdf)[0].render(200 / 72).to_pil().convert("L")) / 255
+        inside = binary_erosion(theirs > 0.2, iterations=2)
+        tones[pen] = ours[inside]
+        assert theirs[inside].mean() == pytest.approx(ours[inside].mean(), abs=0.08)
+        assert pen in ("gel", "pencil") or np.corrcoef(ours[inside], theirs[inside])[0, 1] > 0.5
+    assert tones["gel"].mean() > 0.95 > tones["ballpoint"].mean() > tones["pencil"].mean()
+    assert tones["gel"].std() < 0.05 < tones["fountain"].std() < tones["pencil"].std()
+
+
+def test_ink_is_darker_where_the_pen_presses_or_slows():
+    line = np.column_stack([np.linspace(0, 2, 101), np.zeros(101), np.full(101, 0.02)])
+    line[20:30, 2], line[60:, :2] = 0.025, (1.2, 0) + (line[60:, 1::-1] - (0, 1.2))
+    tones = tones_of(line, np.array([0, 101]), PENS["ballpoint"][0])
+    assert min(tones[[0, 25, 60]]) > tones[45] + 0.1 > tones[100] + 0.3
+
+
+def test_the_command_merges_a_table_and_names_what_it_left_out(run, hand, tmp_path):
+    (tmp_path / "a.md").write_text((DOCUMENTS / "invitation.md").read_text("utf-8") + "\n![花](a.png)", "utf-8")
+    options = "--paper 150x100 --margin 10,5 --pitch 12 --plotter grbl-servo --pen-down".split()  # noqa: SIM905
+    fields = DOCUMENTS / "guests.csv"
+    result = run("write", hand, "a.md", "--fields", fields, "-o", "a.gcode", *options, r"M3\nM8", cwd=tmp_path)
+    assert result.stderr == "left out, as a pen cannot write it: the picture “花”\n"
+    assert re.fullmatch(r"Made a.gcode to a-3.gcode: 3 pages.\nPlotting takes about 0:\d\d:\d\d.\n", result.stdout)
+    assert "\nM3\nM8\nG4 P0.2\n" in (tmp_path / "a-3.gcode").read_text()

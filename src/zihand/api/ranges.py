@@ -8,6 +8,7 @@ from zihand.messages import Message
 RANGES = {
     "neatness": (0, 1),
     "weight": (0.5, 2),
+    "indent": (0, 20),
     "variants": (1, 8),
     "minutes": (0.01, 100_000),
     "steps": (1, 10**8),

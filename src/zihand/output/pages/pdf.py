@@ -1,9 +1,11 @@
-"""Pages as a vector PDF whose text can be selected."""
+"""Pages as a PDF whose text can be selected."""
 
 import hashlib
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from io import BytesIO
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from reportlab import rl_config
@@ -15,74 +17,121 @@ from reportlab.pdfgen.canvas import Canvas
 
 from zihand.ink.glyph import Glyph
 from zihand.output.font_file import truetype
-from zihand.output.pages.paper import DASH, MISSING_COLOR, RULE_COLORS, RULE_WIDTH, Paper
-from zihand.output.pages.typeset import Page, Placed
+from zihand.output.pages.glyph_set import SHAPES, GlyphSet
+from zihand.output.pages.page import Caption, Page, Placed
+from zihand.output.pages.paper import Paper
+from zihand.output.pages.pens import MISSING_COLOR, Ink, fill_tone, shades
+from zihand.output.pages.rules import DASH, rules_of
 from zihand.output.paths import pdf_outline
 
 UNIT = 1000  # to an em, within a glyph
+REACH = 8 * UNIT  # from its origin, within which any glyph lies
+STAGGER = 0.8  # characters
 INVISIBLE: Literal[3] = 3  # PDF's mode for text that can be selected and is not drawn
 
 rl_config.useA85 = 0  # spelling streams in ASCII takes longer than all the rest, and only makes them larger
 
 
-def as_pdf(pages: Iterable[Page], paper: Paper, advances: dict[str, float]) -> bytes:
-    """Each shape is stored once, so a further page costs little. `advances` has every character of the text."""
+def as_pdf(
+    pages: Iterable[tuple[Page, bytes | None]], paper: Paper, ink: Ink, glyph_set: GlyphSet, text: str, title: str
+) -> bytes:
+    """A page may come with a JPEG of itself, which replaces the paper. `text` is that of all the captions.
+
+    A shape that comes again is stored once, so a further page costs little.
+    """
+    counts = Counter(text)
+    advances = {char: glyph_set.advance(char) for char in sorted({*counts, " "})}
     file, font = BytesIO(), _text_font(advances)
     canvas = Canvas(file, (paper.width * mm, paper.height * mm), invariant=True, pageCompression=1)
+    canvas.setTitle(title)
+    for clear in (canvas.setAuthor, canvas.setSubject):  # or they are "anonymous" and "unspecified"
+        clear("")
     background, forms = paper.background and ImageReader(BytesIO(paper.background)), dict[Glyph, str]()
-    for page in pages:
-        if background:
-            canvas.drawImage(background, 0, 0, paper.width * mm, paper.height * mm)
+    for page, scan in pages:
+        if picture := ImageReader(BytesIO(scan)) if scan else background:
+            canvas.drawImage(picture, 0, 0, paper.width * mm, paper.height * mm)
         canvas.transform(mm, 0, 0, -mm, 0, paper.height * mm)
-        _rule(canvas, paper)
-        for placed in (placed for line in page for placed in line if placed.glyph.contours):
-            if placed.glyph not in forms:
-                forms[placed.glyph] = f"g{len(forms)}"
-                canvas.beginForm(forms[placed.glyph], -2 * UNIT, -2 * UNIT, 8 * UNIT, 3 * UNIT)
-                canvas.setFillColor(MISSING_COLOR if placed.missing else paper.color)
-                canvas.addLiteral(pdf_outline(placed.glyph.contours, UNIT) + "f")
+        if not scan:
+            _rule(canvas, paper)
+        if ink.soaks:
+            canvas.setBlendMode("Darken")
+        for placed in (placed for placed in page.glyphs if placed.glyph.contours):
+            glyph, matrix = placed.glyph, (*(placed.matrix[:2] / UNIT).ravel().tolist(), *placed.matrix[2].tolist())
+            canvas.addLiteral("q {:.6f} {:.6f} {:.6f} {:.6f} {:.2f} {:.2f} cm".format(*matrix))
+            if counts[glyph.char] <= SHAPES:
+                canvas.addLiteral(_drawing(placed, ink))
+            elif glyph not in forms:
+                canvas.beginForm(forms.setdefault(glyph, f"g{len(forms)}"), -REACH, -REACH, REACH, REACH)
+                canvas.addLiteral(_drawing(placed, ink))
                 canvas.endForm()
-            canvas.addLiteral(
-                "q {:.6f} {:.6f} {:.6f} {:.6f} {:.2f} {:.2f} cm".format(
-                    *placed.matrix[:2].ravel() / UNIT, *placed.matrix[2]
-                )
-            )
-            canvas.doForm(forms[placed.glyph])
+            if glyph in forms:
+                canvas.doForm(forms[glyph])
             canvas.addLiteral("Q")
-        for line in filter(None, page):
-            _selectable(canvas, line, paper, font)
+        for caption in _staggered(page.captions, paper) if paper.vertical else page.captions:
+            _selectable(canvas, caption, paper.size, font, advances)
         canvas.showPage()
     canvas.save()
     return file.getvalue()
 
 
+def _drawing(placed: Placed, ink: Ink) -> str:
+    glyph = placed.glyph
+    fill = MISSING_COLOR if placed.missing else ink.color(fill_tone(glyph, ink.pen))
+    parts = [f"{_rgb(fill)} rg 1 J 1 j {pdf_outline(glyph.contours, UNIT)}f"]
+    for tone, line, width in () if placed.missing else shades(glyph, ink.pen):
+        path = ("%d %d m" + " %d %d l" * (len(line) - 1)) % tuple(np.rint(line[:, :2] * UNIT).ravel().tolist())
+        parts.append(f"{_rgb(ink.color(tone))} RG {width * UNIT:.0f} w {path} S")
+    return "\n".join(parts)
+
+
+def _rgb(color: str) -> str:
+    return " ".join(f"{channel / 255:.3f}" for channel in bytes.fromhex(color[1:]))
+
+
 def _rule(canvas: Canvas, paper: Paper) -> None:
-    for dashed in {rule.dashed for rule in paper.rules}:
-        canvas.setStrokeColor(RULE_COLORS[paper.ruling])
-        canvas.setLineWidth(RULE_WIDTH)
+    canvas.saveState()
+    for ends, color, width, dashed in rules_of(paper):
+        canvas.setStrokeColor(color)
+        canvas.setLineWidth(width)
         canvas.setDash([DASH, DASH] if dashed else [])
-        canvas.lines([rule.ends for rule in paper.rules if rule.dashed == dashed])
+        canvas.lines(ends.tolist())
+    canvas.restoreState()
 
 
-def _selectable(canvas: Canvas, line: list[Placed], paper: Paper, font: str) -> None:
-    """One straight run of text under the line. Set singly, the drift would be read as spaces and line ends."""
-    chars = "".join(placed.glyph.char for placed in line)
-    first, last = (np.array([one.glyph.advance / 2, 0.5, 1]) @ one.matrix for one in (line[0], line[-1]))
-    inner = sum(one.glyph.advance for one in line) - (line[0].glyph.advance + line[-1].glyph.advance) / 2
-    scale = abs(last - first)[int(paper.vertical)] / inner if inner else paper.size
-    back, down, size = scale * line[0].glyph.advance / 2, 0.38 * paper.size, paper.size
+def _staggered(columns: list[Caption], paper: Paper) -> Iterator[Caption]:
+    """PDFium, in Chrome and Edge, reads runs that start level from left to right. So no two in turn start level."""
+    before, least = np.inf, STAGGER * (paper.cell or paper.size + max(paper.spacing, 0))
+    for column in columns:
+        if abs(column.start[1] - before) < least:
+            column = column._replace(start=np.array([column.start[0], before - least]))
+        before = column.start[1]
+        yield column
+
+
+def _selectable(canvas: Canvas, caption: Caption, size: float, font: str, advances: dict[str, float]) -> None:
+    """One straight run of text under the words. Set singly, their drift would be read as spaces and line ends."""
+    way = caption.stop - caption.start
+    along, up = way / (sum(map(advances.__getitem__, caption.text)) or 1), way[::-1] * (1, -1) * size
+    up /= np.hypot(*way) or 1
     text = canvas.beginText()
     text.setFont(font, 1)
     text.setTextRenderMode(INVISIBLE)
-    if paper.vertical:
-        text.setTextTransform(0, scale, size, 0, first[0] - down, first[1] - back)
-    else:
-        text.setTextTransform(scale, 0, 0, -size, first[0] - back, first[1] + down)
-    text.textOut(chars)
-    rare = max(chars) > "\uffff"  # ReportLab's table for copying text has no room for these
-    canvas.addLiteral(f"/Span <</ActualText <FEFF{chars.encode('utf-16-be').hex()}>>> BDC" * rare)
+    text.setTextTransform(*along, *up, *(caption.start - 0.38 * up))
+    text.textOut(caption.text)
     canvas.drawText(text)
-    canvas.addLiteral("EMC" * rare)
+
+
+class _CopyableFont(TTFont):
+    def addObjects(self, doc: Any) -> None:
+        """ReportLab's table for copying text spells 𠮷 as a code point, where PDF wants UTF-16."""
+        super().addObjects(doc)
+        for name, table in doc.idToObject.items():
+            if name.startswith("toUnicodeCMap:"):
+                table.content = re.sub(
+                    "<([0-9A-F]{5,6})>",
+                    lambda rare: f"<{chr(int(rare[1], 16)).encode('utf-16-be').hex()}>",
+                    table.content,
+                )
 
 
 def _text_font(advances: dict[str, float]) -> str:
@@ -90,5 +139,5 @@ def _text_font(advances: dict[str, float]) -> str:
     box = np.array([(0.1, 0.1, 1), (0.9, 0.1, 1), (0.9, 0.9, 1), (0.1, 0.9, 1)])
     name = "t" + hashlib.sha256(repr(advances).encode()).hexdigest()[:20]  # `images.OWN_FONT` knows our pages by it
     glyphs = (Glyph(char, (box * (advance, 1, 1),), (), advance) for char, advance in advances.items())
-    registerFont(TTFont(name, BytesIO(truetype(glyphs, name, False))))
+    registerFont(_CopyableFont(name, BytesIO(truetype(glyphs, name, False))))
     return name

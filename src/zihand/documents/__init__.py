@@ -1,0 +1,1 @@
+"""What is to be written: plain text, Markdown and Word files, all read into one small model."""
