@@ -8,6 +8,7 @@ import docx
 import numpy as np
 import pytest
 from docx.enum.section import WD_SECTION
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import nsdecls
 
 import zihand
@@ -71,14 +72,16 @@ def test_changes_fields_and_sections_are_as_word_shows_them_and_the_rest_is_name
     paragraph = document.add_paragraph("甲")
     append(paragraph, "<w:del><w:r><w:delText>删</w:delText></w:r></w:del><w:ins><w:r><w:t>乙</w:t></w:r></w:ins>")
     append(paragraph, '<w:fldSimple w:instr="DATE"><w:r><w:t>丙</w:t></w:r></w:fldSimple><w:r><w:object/></w:r>')
+    link = document.part.relate_to("https://example.com/a", RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+    append(paragraph, f'<w:hyperlink {nsdecls("r")} r:id="{link}"><w:r><w:t>链</w:t></w:r></w:hyperlink>')
     document.add_comment(paragraph.runs[0], "批注")
     paragraph.add_run().add_picture(str(EXAMPLE / "我.png"))
     document.add_section(WD_SECTION.CONTINUOUS)
     document.add_section(WD_SECTION.NEW_PAGE)
     document.add_paragraph("丁")
     found = read(document)
-    assert [getattr(one, "text", "page") for one in found.blocks] == ["甲乙丙", "", "page", "丁"]
-    assert {one.code for one in found.left_out} == {"left-out-comments", "left-out-objects", "left-out-pictures"}
+    assert [getattr(one, "text", "page") for one in found.blocks] == ["甲乙丙链", "", "page", "丁"]
+    assert {one.code.removeprefix("left-out-") for one in found.left_out} == {"comments", "objects", "pictures", "link"}
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,7 @@ class _Reader:
         self._runs: list[Style | Span] = []
         self._notes: list[Any] = []
         self._left_out = Counter[str]()
+        self._links: dict[str | None, str] = {}  # the text of each, by the id of its address
 
     def document(self) -> Document:
         roots = {"document": self._xml(self._main)} | {name: self._part(name) for name in NOTES if name in self._parts}
@@ -87,6 +88,10 @@ class _Reader:
         for kind in ("header", "footer"):
             texts = ("".join(one.text or "" for one in self._xml(name).iter("t")) for name in self._parts.get(kind, []))
             yield from (Message("left-out-header", name=text) for text in dict.fromkeys(texts) if text.strip())
+        for one in self._relations(self._main):
+            address = one.get("Target", "")
+            if one.get("Id") in self._links and self._links[one.get("Id")].rstrip("/") != address.rstrip("/"):
+                yield Message("left-out-link", name=address)
         yield from (Message(code, count=count) for code, count in self._left_out.items())
         for warning in dict.fromkeys(one.message for one in warnings if "ignored" in one.message):
             yield Message("left-out-element", name=re.sub("^.*ignored: ", "", warning))
@@ -105,12 +110,16 @@ class _Reader:
             element.attrib = {key.rpartition("}")[2]: value for key, value in element.items()}
         return root
 
+    def _relations(self, name: str) -> list[Element]:
+        folder, file = posixpath.split(name)
+        table = posixpath.join(folder, "_rels", f"{file}.rels")
+        return list(self._xml(table)) if table in self._archive.namelist() else []
+
     def _related(self, name: str) -> dict[str, list[str]]:
         """The parts that a part refers to, by their kind."""
-        folder, file = posixpath.split(name)
-        table, names = posixpath.join(folder, "_rels", f"{file}.rels"), set(self._archive.namelist())
+        folder, names = posixpath.dirname(name), set(self._archive.namelist())
         found: dict[str, list[str]] = {}
-        for one in self._xml(table) if table in names else ():
+        for one in self._relations(name):
             if (target := posixpath.normpath(posixpath.join(folder, one.get("Target", ""))).lstrip("/")) in names:
                 found.setdefault(one.get("Type", "").rpartition("/")[2], []).append(target)
         return found
@@ -149,6 +158,7 @@ class _Reader:
         elif tag == "commentReference":
             self._left_out["left-out-comments"] += 1
         elif tag in (*WRAPPERS, "oMathPara"):
+            self._links[element.get("id")] = "".join(one.text or "" for one in element.iter("t"))
             self._strip(element, paragraph)
             yield from element
         elif tag not in (*UNSEEN, "pPr", "rPr", "oMathParaPr", "moveFrom") and (tag != "del" or not len(element)):

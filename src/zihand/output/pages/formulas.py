@@ -110,7 +110,7 @@ def _item(sign: _Sign, glyph_set: GlyphSet, em: float, size: float) -> Item:
     if (char.isalnum() and not glyph_set.is_upright(char)) or char in ",.;!?":
         middle = sign.baseline + (0.5 - BASELINE) * scale
     else:
-        scale = min(scale, max(float(sign.size.max()), 0.2 * sign.em) / extent.max())
+        scale = min(scale, max(float(sign.size.max()), 0.2 * sign.em) / float(extent.max()))
         middle = sign.centre[1] + (0.5 - centre[1]) * scale
     narrow = min(1, (sign.size[0] + 0.08 * sign.em) / (extent[0] * scale))
     along = sign.centre[0] + (glyph_set.advance(char) / 2 - centre[0]) * scale * narrow
