@@ -66,7 +66,7 @@ def held(path, **pick):
 
 
 def likeness(path, char, image, variant=0):
-    return overlap(filled(HandEditor(path)._engine().draw(char, variant).contours), image < 128)
+    return overlap(filled(HandEditor(path).engine().draw(char, variant).contours), image < 128)
 
 
 SEVENS = (

@@ -85,14 +85,8 @@ def collect(
     outputs = Outputs(None, [doubtful_path(beside)] if beside else [])
     before = {str(path): hand.read(path)} if path.exists() else {}  # a damaged or newer file is refused at once
     skipped: list[Skipped] = []
-    intake = _intake(sources, transcript, skipped, progress, None if one_writer else before)
-    has_hand = any(one.inks or one.removed for one in intake.hands.values())
-    if not has_hand and all(_is_hopeless(entry, vouched) for entry in intake.entries):
-        failed = {one.source for one in skipped}  # a page has said why already
-        unread = [
-            Skipped(one.sample.source, one.doubt) for one in intake.entries if one.doubt and one.page not in failed
-        ]
-        raise nothing_usable(Message("what-samples"), skipped + unread)
+    intake = intake_of(sources, transcript, skipped, progress, None if one_writer else before)
+    check_usable(intake, vouched, skipped)
     with hand.editing(path) as held:
         used = {(entry.digest, entry.char) for entry in in_use(held.entries)}
         earlier = merge(held, intake, vouched, skipped.append, restore)
@@ -130,7 +124,7 @@ def gathered(
 ) -> tuple[Hand, Sequence[PageRecord]]:
     """What a new `.hand` would hold, if the inputs were collected into it; and what became of each free page."""
     vouched, whole = Accepted.of(accept), Hand()
-    merge(whole, intake := _intake(list(listed(inputs)), transcript, skipped, progress, {}), vouched, skipped.append)
+    merge(whole, intake := intake_of(list(listed(inputs)), transcript, skipped, progress, {}), vouched, skipped.append)
     return whole, intake.pages
 
 
@@ -164,7 +158,7 @@ def parted(reports: list[Skipped]) -> tuple[tuple[Skipped, ...], tuple[Message, 
     return tuple(report for report in reports if report not in advice), tuple(one.message for one in advice)
 
 
-def _intake(
+def intake_of(
     sources: list[Path | Sample],
     transcript: PathName | None,
     skipped: list[Skipped],
@@ -186,6 +180,17 @@ def _intake(
         with threadpool_limits(1):
             check_one_writer(Intake(beside | intake.hands, intake.entries))
     return intake
+
+
+def check_usable(intake: Intake, vouched: Accepted, skipped: list[Skipped]) -> None:
+    """Raises `InputError`, with the first cause, if it holds nothing worth keeping."""
+    has_hand = any(one.inks or one.removed for one in intake.hands.values())
+    if not has_hand and all(_is_hopeless(entry, vouched) for entry in intake.entries):
+        failed = {one.source for one in skipped}  # a page has said why already
+        unread = [
+            Skipped(one.sample.source, one.doubt) for one in intake.entries if one.doubt and one.page not in failed
+        ]
+        raise nothing_usable(Message("what-samples"), skipped + unread)
 
 
 def _is_hopeless(entry: Entry, vouched: Accepted) -> bool:

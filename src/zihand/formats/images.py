@@ -5,7 +5,7 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from io import BytesIO
 from typing import Any
 
@@ -42,7 +42,8 @@ OWN_FONT = re.compile(r"(\w{6}\+)?t[0-9a-f]{20}\b")  # of the unseen text under 
 
 register_heif_opener(thumbnails=False)
 Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS // 2)  # it allows double
-_pdfium = threading.Lock()  # PDFium allows one call at a time
+# PDFium allows one call at a time, closing included. The collector may close a reader while its thread has the lock.
+_pdfium = threading.RLock()
 
 
 def read_pages(data: bytes, *, own_too: bool = False) -> Iterator[Image.Image]:
@@ -143,19 +144,28 @@ def _pdf_pages(data: bytes, own_too: bool) -> Iterator[Image.Image]:
     try:
         with _pdfium:
             document = pypdfium2.PdfDocument(data)
-        for number in range(_checked_count(len(document))):
+        try:
             with _pdfium:
-                page = document[number]
-                if not own_too and _is_own(page):
-                    page.close()
-                    continue
-                for scan in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
-                    _check_pixels(scan.get_px_size(), MOST_PIXELS)
-                image = page.render(PDF_SIDE / max(page.get_size())).to_pil().convert("RGB")
-                page.close()
-            yield image
+                count = _checked_count(len(document))
+            for number in range(count):
+                with _pdfium, closing(document[number]) as page:
+                    image = _rendered(page) if own_too or not _is_own(page) else None
+                if image:
+                    yield image
+        finally:
+            with _pdfium:
+                document.close()
     except pypdfium2.PdfiumError as error:
         raise InputError(Message("pdf-damaged", cause=error)) from error
+
+
+def _rendered(page: Any) -> Image.Image:
+    import pypdfium2
+
+    for scan in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
+        _check_pixels(scan.get_px_size(), MOST_PIXELS)
+    with closing(page.render(PDF_SIDE / max(page.get_size()))) as bitmap:
+        return bitmap.to_pil().convert("RGB")
 
 
 def _checked_count(pages: int) -> int:

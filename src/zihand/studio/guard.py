@@ -10,8 +10,11 @@ from zihand.messages import Message
 from zihand.studio.wording import error
 
 MOST_UPLOAD, MOST_JSON = 100 * 2**20, 2 * 2**20  # bytes
+UPLOADS = "/api/uploads/"
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; object-src 'none'; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; frame-ancestors 'none'; base-uri 'none'"
+    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -45,10 +48,8 @@ class Guard:
                 return welcome
             if not self._is_secret(request.cookies.get(cookie, "")):
                 return error(403, Message("studio-no-secret"))
-        most, length = (
-            MOST_UPLOAD if request.url.path == "/api/photos" else MOST_JSON,
-            headers.get("content-length", "0"),
-        )
+        most = MOST_UPLOAD if request.url.path.startswith(UPLOADS) else MOST_JSON
+        length = headers.get("content-length", "0")
         if "transfer-encoding" in headers or not length.isdecimal() or int(length) > most:
             return error(413, Message("studio-too-large", most=most // 2**20))
         return None

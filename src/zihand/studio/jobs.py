@@ -1,17 +1,16 @@
 """Long work, one job at a time, that a page can watch and cancel."""
 
 import logging
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
-from typing import Any, Literal
+from typing import Literal
 
-from zihand.errors import InputError, ZihandError
+from zihand.errors import ZihandError
 from zihand.messages import Message
 from zihand.progress import Progress
-
-MOST_WAITING, MOST_KEPT = 50, 60
 
 
 class Cancelled(Exception):
@@ -21,15 +20,16 @@ class Cancelled(Exception):
 @dataclass
 class Job:
     id: int
-    kind: str
-    name: str
     state: Literal["waiting", "running", "done", "failed", "cancelled"] = "waiting"
     stage: Message | None = None
     done: int = 0
     total: int | None = None
     error: Message | None = None
-    result: dict[str, Any] = field(default_factory=dict)
     cancelling: bool = False
+
+    @property
+    def is_busy(self) -> bool:
+        return self.state in ("waiting", "running")
 
     def report(self, stage: Message, done: int, total: int | None) -> None:
         if self.cancelling:
@@ -38,41 +38,42 @@ class Job:
 
 
 class Jobs:
+    """`latest` has the last job on each subject: the font, the letter, or one photo."""
+
     def __init__(self) -> None:
-        self.all: list[Job] = []
-        self._worker, self._numbers = ThreadPoolExecutor(1), count(1)
+        self.latest: dict[str, Job] = {}
+        self._worker, self._numbers, self._lock = ThreadPoolExecutor(1), count(1), threading.Lock()
 
-    def check_room(self) -> None:
-        if sum(job.state == "waiting" for job in self.all) >= MOST_WAITING:
-            raise InputError(Message("studio-busy"))
+    def start(self, subject: str, work: Callable[[Progress], None]) -> Job:
+        """Asking again for what is under way, as a double click does, gives the same job."""
+        with self._lock:
+            if (job := self.latest.get(subject)) and job.is_busy and not job.cancelling:
+                return job
+            self.latest = self.latest | {subject: (job := Job(next(self._numbers)))}
+            self._worker.submit(_run, job, work)
+            return job
 
-    def start(self, kind: str, name: str, work: Callable[[Progress], dict[str, Any]], tidy: Callable[[], None]) -> Job:
-        """`tidy` is called when the job ends, however it does."""
-        job = Job(next(self._numbers), kind, name)
-        self.all = [*self.all[1 - MOST_KEPT :], job]
-        self._worker.submit(_run, job, work, tidy)
-        return job
-
-    def cancel(self, number: int) -> None:
-        for job in self.all:
-            job.cancelling |= job.id == number
+    def cancel(self, subject: str) -> None:
+        if job := self.latest.get(subject):
+            job.cancelling = True
+            if job.state == "waiting":
+                job.state = "cancelled"
 
     def close(self) -> None:
-        for job in self.all:
-            job.cancelling = True
+        for subject in self.latest:
+            self.cancel(subject)
         self._worker.shutdown()
 
 
-def _run(job: Job, work: Callable[[Progress], dict[str, Any]], tidy: Callable[[], None]) -> None:
+def _run(job: Job, work: Callable[[Progress], None]) -> None:
     try:
         job.report(Message("stage-starting"), 0, None)
-        job.result, job.state = work(job.report), "done"
+        work(job.report)
+        job.state = "done"
     except Cancelled:
         job.state = "cancelled"
-    except Exception as error:
-        if not isinstance(error, ZihandError):
-            logging.getLogger(__name__).exception("the job failed")
-        job.error = error.message if isinstance(error, ZihandError) else Message("quoted", text=str(error))
-        job.state = "failed"
-    finally:
-        tidy()
+    except ZihandError as error:
+        job.error, job.state = error.message, "failed"
+    except Exception:
+        logging.getLogger(__name__).exception("the job failed")
+        job.error, job.state = Message("studio-failed"), "failed"
