@@ -1,74 +1,84 @@
 // A square to write in with a mouse, a finger or a stylus. Strokes are lists of [x, y, pressure], 1000 units across.
+import { html } from "./view.js";
+import { t } from "./words.js";
+
 const SIDE = 1000;
-const PALM = 45; // pixels; a broader touch is the side of a hand
+const PALM = 150; // pixels; a broader touch is the side of a hand. An iPad's fingertip may be 100.
 const PEN_NEAR = 5000; // milliseconds after a stylus was seen during which any touch is a palm
 
 let penSeen = -Infinity;
 
 export class Pad {
-  strokes = [];
-  #pointer = null;
-  #touched = new WeakSet();
+  #canvas = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE, role: "img" });
+  #onchange;
+  #strokes = [];
+  #stroke = null; // the one under the pen: its pointer, whether that is a finger, and its points
 
-  constructor(canvas, onchange) {
-    Object.assign(this, { canvas, onchange });
-    canvas.width = canvas.height = SIDE;
+  // `onchange` gets the strokes each time that one is finished, undone or cleared.
+  constructor(onchange) {
+    this.#onchange = onchange;
+    const canvas = this.#canvas;
     canvas.onpointerdown = (event) => this.#down(event);
     canvas.onpointermove = (event) => this.#move(event);
     canvas.onpointerup = canvas.onpointercancel = (event) => this.#up(event);
     canvas.oncontextmenu = (event) => event.preventDefault();
-    this.#draw();
+    // Else iPadOS's Scribble takes some of a Pencil's strokes for text entry, and the page never hears of them.
+    canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   }
 
-  undo() {
-    this.replace(this.strokes.slice(0, -1));
+  show(strokes) {
+    if (strokes !== this.#strokes) {
+      this.#strokes = strokes;
+      this.#draw();
+    }
+    this.#canvas.ariaLabel = t("pad");
+    return this.#canvas;
   }
 
-  replace(strokes) {
-    this.strokes = strokes;
-    this.#pointer = null;
-    this.#draw();
-    this.onchange();
+  buttons() {
+    const isBlank = !this.#strokes.length;
+    return html`
+      <button aria-disabled=${isBlank} @click=${() => this.#onchange(this.#strokes.slice(0, -1))}>${t("undo.stroke")}</button>
+      <button aria-disabled=${isBlank} @click=${() => this.#onchange([])}>${t("clear")}</button>`;
   }
 
   #down(event) {
+    const isFinger = event.pointerType === "touch";
     if (event.pointerType === "pen") {
       penSeen = event.timeStamp;
-      // A hand often lands before its stylus does.
-      if (this.#pointer !== null && this.#touched.has(this.strokes.at(-1))) this.undo();
+      if (this.#stroke?.isFinger) this.#stroke = null; // a hand often lands before its stylus does
     }
-    const isPalm = event.pointerType === "touch" && (Math.max(event.width, event.height) > PALM || event.timeStamp - penSeen < PEN_NEAR);
-    if (isPalm || this.#pointer !== null || event.button !== 0) return;
-    this.#pointer = event.pointerId;
-    this.canvas.setPointerCapture(event.pointerId);
-    this.strokes.push([this.#point(event)]);
-    if (event.pointerType === "touch") this.#touched.add(this.strokes.at(-1));
+    const isPalm = isFinger && (Math.max(event.width, event.height) > PALM || event.timeStamp - penSeen < PEN_NEAR);
+    if (isPalm || this.#stroke || event.button !== 0) return;
+    this.#stroke = { pointer: event.pointerId, isFinger, points: [this.#point(event)] };
+    this.#canvas.setPointerCapture(event.pointerId);
     this.#draw();
   }
 
   #move(event) {
     if (event.pointerType === "pen") penSeen = event.timeStamp;
-    if (event.pointerId !== this.#pointer) return;
+    if (event.pointerId !== this.#stroke?.pointer) return;
     const moves = event.getCoalescedEvents?.() ?? [];
-    this.strokes.at(-1).push(...(moves.length ? moves : [event]).map((move) => this.#point(move)));
+    this.#stroke.points.push(...(moves.length ? moves : [event]).map((move) => this.#point(move)));
     this.#draw();
   }
 
   #up(event) {
-    if (event.pointerId !== this.#pointer) return;
-    if (event.type === "pointercancel") this.undo();
-    else this.replace(this.strokes);
+    if (event.pointerId !== this.#stroke?.pointer) return;
+    const { points } = this.#stroke;
+    this.#stroke = null;
+    this.#onchange(event.type === "pointercancel" ? [...this.#strokes] : [...this.#strokes, points]);
   }
 
   #point(event) {
-    const box = this.canvas.getBoundingClientRect();
+    const box = this.#canvas.getBoundingClientRect();
     const inside = (share) => Math.round(Math.min(Math.max(share, -0.2), 1.2) * SIDE * 10) / 10;
     const pressure = event.pointerType === "pen" ? Math.round(event.pressure * 100) / 100 : 0.5;
     return [inside((event.clientX - box.left) / box.width), inside((event.clientY - box.top) / box.height), pressure];
   }
 
   #draw() {
-    const pen = this.canvas.getContext("2d");
+    const pen = this.#canvas.getContext("2d");
     const line = (from, to, width) => {
       pen.lineWidth = width;
       pen.beginPath();
@@ -84,6 +94,8 @@ export class Pad {
     line([0, SIDE / 2], [SIDE, SIDE / 2], 3);
     pen.setLineDash([]);
     pen.strokeStyle = "#1b2447";
-    for (const stroke of this.strokes) stroke.forEach((point, at) => line(stroke[at - 1] ?? point, point, 43 * (point[2] + 0.25)));
+    for (const stroke of [...this.#strokes, this.#stroke?.points ?? []]) {
+      stroke.forEach((point, at) => line(stroke[at - 1] ?? point, point, 43 * (point[2] + 0.25)));
+    }
   }
 }

@@ -1,53 +1,66 @@
-// The text that takes on the user's hand, and choosing among a character's versions.
-import { $, ask, change, make, on, state } from "./page.js";
-import { askFor } from "./screen.js";
-import { t } from "./words.js";
+// Text in the user's hand as it is now, and choosing among a character's versions.
+import { area, once } from "./controls.js";
+import { askFor } from "./desk.js";
+import { closeDialog, openDialog } from "./overlays.js";
+import { ask, change, following, state } from "./server.js";
+import { html, nothing } from "./view.js";
+import { describe, t } from "./words.js";
 
-const FEW = 20;
-let asked = 0;
+const [FEW, ENOUGH] = [20, 200];
 
-function drawing({ path, advance }) {
-  const [svg, outline] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  svg.setAttribute("viewBox", `0 0 ${advance} 1`);
-  svg.setAttribute("width", `${advance}em`);
-  outline.setAttribute("d", path);
-  svg.append(outline);
-  return svg;
+// A function from a text to its glyphs, which follows the samples and the sliders.
+export function glyphSource() {
+  const glyphs = following((text, neatness, weight) => ask("POST", "glyphs", { text, neatness, weight }));
+  return (text) => glyphs(text, state.settings.neatness, state.settings.weight, state.stamp);
 }
 
-async function offerVersions(char) {
-  const { stamp, versions } = await ask("GET", `versions?char=${encodeURIComponent(char)}`);
-  const buttons = versions.map((glyph, version) => {
-    const onclick = () => ($("versions").close(), change("POST", "chosen", { char, version, stamp }));
-    return make("button", { onclick, ariaLabel: t("version", version + 1) }, drawing(glyph));
+export const drawing = ({ path, advance }) =>
+  html`<svg class="glyph" aria-hidden="true" viewBox="0 0 ${advance} 1" width="${advance}em"><path d=${path}/></svg>`;
+
+export const offerToWrite = (chars) => chars.length ? html`
+  <p class="warning lacking">${t("lacking.unknown", chars.join(" "))} <button @click=${() => askFor(chars)}>${t("lacking.write")}</button></p>` : nothing;
+
+const versionsOf = following((char, neatness) => ask("POST", "versions", { char, neatness }));
+
+// With `mayKeep`, picking the one in use is a decision too, which later samples do not undo.
+export function offerVersions(char, mayKeep = false) {
+  openDialog(() => t("versions.title", char), () => {
+    const { neatness } = state.settings;
+    const { value, failure, isLoading } = versionsOf(char, neatness, state.stamp);
+    const choose = (version) => once(() => {
+      closeDialog();
+      if (version || mayKeep) return change("POST", "chosen", { char, version, neatness, stamp: value.stamp });
+    });
+    const button = (glyph, version) => html`
+      <button aria-label=${version ? t("version", version + 1) : t("version.current")} aria-pressed=${!version} @click=${choose(version)}>
+        ${drawing(glyph)}<small>${version ? "" : t("version.current")}</small></button>`;
+    return html`
+      <div id="choices" aria-busy=${isLoading}>${isLoading ? nothing : failure ? describe(failure) : value?.versions.map(button)}</div>
+      <div class="actions"><button class="primary" @click=${() => (closeDialog(), askFor([char]))}>${t("versions.myself")}</button></div>`;
   });
-  $("choices").replaceChildren(...buttons);
-  $("myself").onclick = () => {
-    $("versions").close();
-    askFor(char);
-    location.hash = "write";
-  };
-  $("versions").showModal();
 }
 
-async function show() {
+const glyphsOf = glyphSource();
+
+export function preview() {
+  const text = state.settings.preview;
+  const { value, inputs, isLoading } = glyphsOf(text);
+  const glyphs = new Map(Object.entries(value ?? {}));
   const written = new Set(state.samples.filter((one) => one.state === "in use").map((one) => one.label)).size;
-  $("count").textContent = t("preview.count", written);
-  $("enough").value = written;
-  $("preview-hint").textContent = t(written >= FEW ? "preview.click" : written ? "preview.few" : "preview.none");
-  $("private").textContent = t("private", state.file);
-
-  const [mine, text] = [++asked, $("text").value];
-  const glyphs = await ask("POST", "glyphs", { text });
-  if (mine !== asked) return;
-  const nodes = [...text].map((char) => {
-    if (char === "\n") return make("br");
-    if (!Object.hasOwn(glyphs, char)) return make("span", { className: "absent" }, char);
-    const properties = glyphs[char].hanzi ? { onclick: () => offerVersions(char) } : {};
-    return make(glyphs[char].hanzi ? "button" : "span", { ariaLabel: char, ...properties }, drawing(glyphs[char]));
-  });
-  $("preview").replaceChildren(...nodes);
+  const lacking = glyphs.size || written >= FEW ? [...new Set(inputs?.[0])].filter((char) => !glyphs.has(char) && !/[\s\p{C}\p{M}]/u.test(char)) : [];
+  function shown(char) {
+    const glyph = glyphs.get(char);
+    if (char === "\n") return html`<br>`;
+    if (!glyph) return html`<span class="absent">${char}</span>`;
+    if (!glyph.hanzi) return html`<span>${drawing(glyph)}</span>`;
+    return html`<button aria-label=${char} @click=${() => offerVersions(char)}>${drawing(glyph)}</button>`;
+  }
+  return html`<aside aria-label=${t("preview.title")}>
+    <div class="heading"><h2>${t("preview.title")}</h2><span id="count">${t("preview.count", written)}</span></div>
+    <progress aria-labelledby="count" max=${ENOUGH} value=${written}></progress>
+    <div id="preview" lang="zh" aria-busy=${isLoading}>${[...text].map(shown)}</div>
+    <p class="hint">${t(written >= FEW ? "preview.click" : written ? "preview.few" : "preview.none")}</p>
+    ${offerToWrite(lacking)} ${area("preview", { most: 400 })}
+    <p class="hint">${t("private", state.file)}</p>
+  </aside>`;
 }
-
-$("text").oninput = show;
-on("samples", show);

@@ -1,20 +1,18 @@
 // The page's words come from zihand's catalogue, in which their codes begin with "page.". {0} and {1} are filled in.
+import { state } from "./server.js";
+
 const WORDS = await (await fetch("api/words")).json();
 
-let language = (localStorage.language ?? navigator.language).startsWith("zh") ? "zh" : "en";
+export const language = () => state.settings?.language ?? (navigator.language.startsWith("zh") ? "zh" : "en");
 
 // A message from the server has its wording in each language.
-export const said = (message) => message?.[language];
+export const said = (message) => message?.[language()];
 export const t = (key, ...values) => said(WORDS[key]).replace(/\{(\d)\}/g, (_, n) => values[n].toLocaleString());
 
-export function translate() {
-  document.documentElement.lang = language;
-  for (const node of document.querySelectorAll("[data-t]")) node.textContent = t(node.dataset.t);
-  for (const node of document.querySelectorAll("[data-hint]")) node.placeholder = t(node.dataset.hint);
-  for (const node of document.querySelectorAll("[data-name]")) node.ariaLabel = t(node.dataset.name);
+// The library's messages are clauses. One that begins with a file's name keeps its case.
+export function sentence(message) {
+  const text = said(message).replace(/^[a-z](?=[a-z]* )(?![^:]*\.\w+[:,])/, (letter) => letter.toUpperCase());
+  return /[.。]$/.test(text) ? text : text + (language() === "zh" ? "。" : ".");
 }
 
-export function switchLanguage() {
-  localStorage.language = language = language === "zh" ? "en" : "zh";
-  translate();
-}
+export const describe = (failure) => (failure.worded ? sentence(failure.worded) : t(failure.message, failure.subject));
