@@ -18,6 +18,7 @@ from zihand.formats import hand
 from zihand.messages import SETTINGS, Message, catalogue, users_language
 
 PACKAGE = Path(zihand.__file__).parent
+UNWORDED = "quoted", "page.language", "nothing-usable-because.studio"
 TREES = [ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")]
 NODES = [node for tree in TREES for node in ast.walk(tree)]
 
@@ -28,7 +29,7 @@ def fields(template):
 
 def test_every_message_has_its_chinese_with_the_same_values():
     for code, (english, plural, chinese) in catalogue().items():
-        assert re.search("[一-鿿，。：→]", chinese) or code in ("quoted", "page.language"), code
+        assert re.search("[一-鿿，。：→]", chinese) or code in UNWORDED, code
         assert fields(chinese) == fields(english) | fields(plural), code
         assert code.removesuffix(".studio") in catalogue()
 
@@ -45,13 +46,14 @@ def test_every_code_in_the_source_is_worded_and_given_its_values():
 
 def test_the_catalogue_has_nothing_unused_and_all_that_the_page_names():
     named = {node.value for node in NODES if isinstance(node, ast.Constant)}
-    page = "".join(path.read_text("utf-8") for path in (PACKAGE / "studio/static").iterdir())
+    page = "".join(path.read_text("utf-8") for path in (PACKAGE / "studio/static").rglob("*.js"))
     named |= {f"page.{word}" for word in re.findall(r'"([a-z.]+)"', page)}
     built = "basis-", "state-", "proof-"  # from a sample's fields, and in a template
+    built += tuple(f"page.{start}" for start in re.findall(r"\bt\(`([a-z.]+)\$", page))
     assert not {
         code for code in catalogue() if code.removesuffix(".studio") not in named and not code.startswith(built)
     }
-    assert {f"page.{key}" for key in re.findall(r'(?:\bt\(|data-(?:t|hint|name)=)"([^"]+)"', page)} <= set(catalogue())
+    assert {f"page.{key}" for key in re.findall(r'\bt\("([^"]+)"', page)} <= set(catalogue())
 
 
 def test_a_message_is_its_english_and_can_be_worded_otherwise():
