@@ -74,6 +74,7 @@ def test_every_screen_fits_in_both_languages_and_passes_axe(page, server, diary)
                 page.set_viewport_size(size)
                 assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
                 if folder := os.environ.get("ZIHAND_SHOTS"):
+                    page.evaluate("scrollTo(0, 0)")
                     is_whole = not page.locator("dialog[open]").count() and name != "write"
                     page.screenshot(path=Path(folder, f"{name}-{language}-{size['width']}.png"), full_page=is_whole)
         found = axe.run(page).response["violations"]
@@ -286,6 +287,7 @@ def test_a_font_and_a_letter_outlive_the_server_and_are_marked_when_outdated(pag
     expect(page.locator(".stale")).to_contain_text("生成之后字样有改动")
     page.goto(f"{server.url}#font")
     expect(page.get_by_label("字体名称")).to_have_value("我的字")
+    page.get_by_label("细 ↔ 粗").press("End")
     expect(page.locator(".stale")).to_contain_text("字样和设置都有改动")
     assert server.session.settings.traditional
     name, font = downloaded(page, page.locator("#download"))

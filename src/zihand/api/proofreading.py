@@ -4,7 +4,7 @@ from collections import defaultdict
 from heapq import nlargest
 from typing import NamedTuple
 
-from zihand.characters.charsets import Charset, characters
+from zihand.characters.charsets import Charset, characters, is_traditional
 from zihand.characters.reference import reference
 from zihand.engines.parts import PartsEngine
 from zihand.messages import Message
@@ -36,9 +36,10 @@ class Proofreading(NamedTuple):
     parts: list[DoubtfulPart]
 
 
-def proofread(engine: PartsEngine, traditional: bool, progress: Progress | None) -> Proofreading:
-    """Compose the common hanzi of a script, and give the least certain first."""
-    chars = [char for char in characters(Charset.BIG5 if traditional else Charset.GB2312_1) if char in reference()]
+def proofread(engine: PartsEngine, progress: Progress | None) -> Proofreading:
+    """Compose the common hanzi of the writer's script, and give the least certain first."""
+    charset = Charset.BIG5 if is_traditional(engine.written) else Charset.GB2312_1
+    chars = [char for char in characters(charset) if char in reference()]
     drawn = tracked(parallel_map(engine.draw, chars), Message("stage-drawing"), len(chars), progress)
     proofs = {glyph.char: engine.proofs[glyph.char] for glyph in drawn if glyph.char in engine.proofs}
 

@@ -19,7 +19,7 @@ from zihand.messages import Message
 from zihand.progress import Progress
 from zihand.studio.session import Session
 from zihand.studio.settings import LongText
-from zihand.studio.wording import plainly, without_folders, worded
+from zihand.studio.wording import codes_in, plainly, without_folders, worded
 from zihand.studio.workspace import Json
 
 MOST_NOTES, MOST_PAGES = 20, 50  # that are shown of one file
@@ -34,7 +34,10 @@ class Reading(BaseModel):
 
 
 class Album:
-    """A record has the `keys` of the samples that its file added. Their labels and doubts are the hand's to say."""
+    """A record has the `keys` of the samples that its file added. Their labels and doubts are the hand's to say.
+
+    Its `codes` are those in its `error` or `notes`, by which the page knows what remedy to offer.
+    """
 
     def __init__(self, session: Session) -> None:
         self._editor, self._workspace, self._jobs = session.editor, session.workspace, session.jobs
@@ -52,7 +55,7 @@ class Album:
     def add(self, name: str, data: bytes, reading: Reading) -> int:
         with self._workspace.editing("album") as album:
             photo = album["count"] = album.get("count", 0) + 1
-        self._save({"id": photo, "name": name, "keys": [], "pages": [], "notes": []}, {f"given/{name}": data})
+        self._save({"id": photo, "name": name, "keys": [], "pages": [], "notes": [], "codes": []}, {f"given/{name}": data})
         self.read(photo, reading)
         return photo
 
@@ -88,27 +91,31 @@ class Album:
         self._restamp()
 
     def _read(self, photo: int, reading: Reading, progress: Progress) -> None:
-        from zihand.api.marked_pages import marked_pages  # slow to load
-
         file = self._folder(photo) / "given" / self._record(photo)["name"]
         try:
             collected = self._collect(file, reading, progress)
         except ZihandError as problem:
-            self._save(self._record(photo) | {"error": worded(problem.message)})
+            self._save(self._record(photo) | {"error": worded(problem.message), "codes": codes_in(problem.message)})
             raise
-        record, pages = self._record(photo), []
-        earlier = set(record["keys"])
+        record = self._record(photo)
+        earlier, notes = set(record["keys"]), [plainly(one.message, file.parent) for one in collected.skipped]
         displaced = [*self._displaced(photo), *(one for one in collected.displaced if one.digest not in earlier)]
-        files = {"displaced.hand": hand.encode(displaced)} if displaced else {}
+        notes[MOST_NOTES:] = [Message("skipped-more", count=len(notes) - MOST_NOTES)] if notes[MOST_NOTES:] else []
+        record |= {"keys": sorted({*earlier, *collected.keys}), "pages": [], "read": secrets.token_hex(6)}
+        record |= {"notes": worded(notes), "codes": [code for note in notes for code in codes_in(note)]}
+        self._save(record, {"displaced.hand": hand.encode(displaced)} if displaced else {})
+        self._save_pages(record, file, collected)  # which is slow, and by now the photo can be taken back
+
+    def _save_pages(self, record: Json, file: Path, collected: Collected) -> None:
+        from zihand.api.marked_pages import marked_pages  # slow to load
+
+        pages, files = list[Json](), {}
         for page in islice(marked_pages(file, collected.intake, self._editor.current()[1]), MOST_PAGES):
             Image.fromarray(page.picture).save(jpeg := BytesIO(), "JPEG", quality=80)
             files[f"{len(pages)}.jpg"] = jpeg.getvalue()
             lines = [[mark._asdict() for mark in line] for line in page.lines]
             pages.append({"size": page.picture.shape[::-1], "is_sheet": page.is_sheet, "lines": lines})
-        notes = [plainly(one.message, file.parent) for one in collected.skipped]
-        notes[MOST_NOTES:] = [Message("skipped-more", count=len(notes) - MOST_NOTES)] if notes[MOST_NOTES:] else []
-        keys = list(dict.fromkeys([*record["keys"], *collected.keys]))
-        self._save(record | {"keys": keys, "pages": pages, "notes": worded(notes), "read": secrets.token_hex(6)}, files)
+        self._save(record | {"pages": pages}, files)
 
     def _collect(self, file: Path, reading: Reading, progress: Progress) -> Collected:
         with TemporaryDirectory(prefix="zihand-") as at, without_folders(at, file.parent, self._editor.path.parent):

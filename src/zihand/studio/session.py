@@ -72,7 +72,7 @@ class Session:
     def _sources(self, kind: Kind, settings: Settings, samples: str) -> Json:
         if kind == "letter":
             return {"samples": samples, "settings": [settings.of(LetterSettings), self.workspace.read("attached")]}
-        chosen = settings.of(FontSettings) if kind == "font" else [settings.neatness, settings.traditional]
+        chosen = settings.of(FontSettings) if kind == "font" else settings.neatness
         return {"samples": samples, "settings": chosen}
 
 

@@ -24,7 +24,6 @@ class FontSettings(LookSettings):
     charset: Literal["auto", "gb2312", "big5", "all"] = "auto"
     include: Text = ""
     variants: int = 1
-    traditional: bool = False
 
 
 class LetterSettings(LookSettings):
@@ -56,6 +55,7 @@ class LetterSettings(LookSettings):
 
 class Settings(FontSettings, LetterSettings):
     language: Literal["en", "zh"] | None = None  # None is the browser's
+    traditional: bool = False
     sheet_paper: Literal["a4", "letter"] = "a4"
     count: float | None = 200
     chars: Text = ""

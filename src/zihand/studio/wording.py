@@ -27,6 +27,12 @@ def worded(value: Any) -> Any:
     return list(map(worded, value)) if isinstance(value, list) else value
 
 
+def codes_in(message: Message) -> list[str]:
+    """Its own, and those of the messages within it."""
+    inner = (value for value in message.values.values() if isinstance(value, Message))
+    return [message.code, *(code for one in inner for code in codes_in(one))]
+
+
 def error(status: int, message: Message) -> Response:
     return JSONResponse({"error": worded(message)}, status)
 

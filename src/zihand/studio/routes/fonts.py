@@ -26,12 +26,11 @@ class Typed(BaseModel):
 @router.post("/font")
 def font(studio: Studio) -> Json:
     def work(settings: Settings, place: Path, progress: Progress) -> Made:
-        by_script = "big5" if settings.traditional else None
         report = zihand.make_font(
             studio.editor.path,
             place / "font.ttf",
             name=_family(settings),
-            charset=by_script if settings.charset == "auto" else settings.charset,
+            charset=None if settings.charset == "auto" else settings.charset,
             include=settings.include,
             variants=settings.variants,
             neatness=settings.neatness,

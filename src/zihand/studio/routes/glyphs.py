@@ -51,7 +51,7 @@ def choose(studio: Studio, choice: Choice) -> None:
 @router.post("/proof")
 def proof(studio: Studio) -> Json:
     def work(settings: Settings, _: Path, progress: Progress) -> Made:
-        found = proofread(studio.editor.engine(Look(neatness=settings.neatness)), settings.traditional, progress)
+        found = proofread(studio.editor.engine(Look(neatness=settings.neatness)), progress)
         glyphs, parts = ([one._asdict() for one in some] for some in (found.glyphs, found.parts))
         return Made({"composed": found.composed, "glyphs": glyphs, "parts": parts})
 

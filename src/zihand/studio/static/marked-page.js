@@ -7,6 +7,7 @@ import { html, nothing } from "./view.js";
 import { t } from "./words.js";
 
 const UNREAD = "□";
+const LABEL = 0.4; // of a character's height
 const OUTCOMES = ["taken", "aside", "missed"];
 const percent = (part, whole) => `${(100 * part) / whole}%`;
 
@@ -63,6 +64,7 @@ function mendCell({ key }) {
 
 export function markedPage(photo, page, number) {
   const [path, [width, height], lines] = [`photos/${photo.id}/${number}`, page.size, standing(page.lines)];
+  const side = lines.flat().reduce((sum, mark, _, all) => sum + mark.height / all.length, 0);
   const picture = `api/${path}.jpg?${photo.read}`;
   const place = (box) => `left:${percent(box.left, width)};top:${percent(box.top, height)};width:${percent(box.width, width)};height:${percent(box.height, height)}`;
   const box = (mark) => html`<span class="mark ${mark.outcome}" .style=${place(mark)}>${page.is_sheet ? nothing : html`<b>${mark.char}</b>`}</span>`;
@@ -72,7 +74,7 @@ export function markedPage(photo, page, number) {
   return html`
     <div class="marked">
       <img src=${picture} width=${width} height=${height} alt=${t("photos.read")}>
-      <div aria-hidden="true" lang="zh">${lines.flat().map(box)}</div>
+      <div aria-hidden="true" lang="zh" .style=${`font-size:${(LABEL * side * 100) / width}cqw`}>${lines.flat().map(box)}</div>
       ${page.is_sheet ? lines.flat().filter((mark) => mark.outcome === "aside").map(cell) : lines.map(row)}
     </div>`;
 }

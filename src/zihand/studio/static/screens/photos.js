@@ -10,6 +10,7 @@ import { sentence, t } from "../words.js";
 const MOST_CARDS = 24;
 const album = following(() => ask("GET", "photos"));
 const sending = new Set();
+let hasText = false; // once there has been a text, its box stays open
 let opened; // the photo that is shown whole; by default the newest
 
 // The text is of these files, so the box is emptied as they go.
@@ -46,7 +47,7 @@ function askForText(photo) {
 function result(photo, samples, isOpen) {
   if (!samples.length && photo.keys.length) return html`<p class="summary">${t("photos.gone")}</p>`;
   const doubts = samples.filter((one) => one.doubt).length;
-  const marks = photo.pages.flatMap((page) => standing(page.lines).flat());
+  const marks = standing(photo.pages.flatMap((page) => page.lines)).flat();
   const whole = () => html`
     ${marks.length ? html`<p class="hint">${t(photo.pages[0].is_sheet ? "photos.click.cell" : "photos.click.line")}</p>` : nothing}
     ${photo.pages.map((page, number) => markedPage(photo, page, number))}
@@ -61,23 +62,23 @@ function result(photo, samples, isOpen) {
 function entry(photo, isOpen) {
   const [subject, keys] = [`photo-${photo.id}`, new Set(photo.keys)];
   const [isReading, samples] = [isBusy(state.jobs[subject]), state.samples.filter((one) => keys.has(one.key))];
-  const told = JSON.stringify([photo.error, photo.notes]);
+  const told = (start) => photo.codes.some((code) => code.startsWith(start));
   const isGone = !samples.length && keys.size > 0;
   const button = (words, action) => html`<button @click=${once(action)}>${words}</button>`;
   const actions = () => html`<div class="actions small">
     ${samples.length ? button(t("photos.back"), () => change("POST", `photos/${photo.id}/take-back`)) : nothing}
-    ${photo.error?.code.startsWith("writers-") ? button(t("photos.mine"), () => readAgain(photo, { one_writer: true })) : nothing}
-    ${told.includes(t("photos.restore")) ? button(t("photos.restore"), () => readAgain(photo, { restore: true })) : nothing}
+    ${told("writers-") ? button(t("photos.mine"), () => readAgain(photo, { one_writer: true })) : nothing}
+    ${told("stays-removed") ? button(t("photos.restore"), () => readAgain(photo, { restore: true })) : nothing}
     ${isGone || (!photo.read && !photo.error) ? button(t("photos.again"), () => readAgain(photo)) : nothing}
-    ${photo.pages[0]?.is_sheet || isGone ? nothing : button(t("photos.text"), () => askForText(photo))}
+    ${told("page-") || photo.pages.some((page) => !page.is_sheet) ? button(t("photos.text"), () => askForText(photo)) : nothing}
     ${button(t(samples.length ? "photos.forget.only" : "photos.forget"), () => change("DELETE", `photos/${photo.id}`))}
   </div>`;
   const toggle = () => ((opened = isOpen ? null : photo.id), redraw());
   return html`<li class=${isReading ? "reading" : photo.error ? "failed" : "done"}>
     <h2><button aria-expanded=${isOpen} @click=${toggle}>${photo.name}</button></h2>
-    ${isReading ? progress(subject) : html`
-      ${photo.error ? html`<p class="error" role="alert">${sentence(photo.error)}</p>` : nothing}
-      ${photo.read ? result(photo, samples, isOpen) : photo.error ? nothing : state.jobs[subject]?.state === "failed" ? progress(subject) : html`<p class="hint">${t("photos.unread")}</p>`}
+    ${photo.error ? html`<p class="error" role="alert">${sentence(photo.error)}</p>` : progress(subject)}
+    ${isReading ? nothing : html`
+      ${photo.read ? result(photo, samples, isOpen) : photo.error ? nothing : html`<p class="hint">${t("photos.unread")}</p>`}
       ${isOpen || !samples.length ? actions() : nothing}`}
   </li>`;
 }
@@ -88,7 +89,7 @@ export function photos() {
   return html`
     <div class="heading"><h1>${t("photos.title")}</h1>${undo()}</div>
     <p>${t("photos.lead")}</p>
-    <details ?open=${!!state.settings.transcript}>
+    <details ?open=${(hasText ||= !!state.settings.transcript)}>
       <summary>${t("photos.free")}</summary>${area("transcript", { rows: 3, most: 100000, hint: t("photos.transcript") })}
     </details>
     ${picker(html`<strong>${t("photos.drop")}</strong><span>${t("photos.kinds")}</span>`, addPhotos, { kind: "drop", multiple: true })}
