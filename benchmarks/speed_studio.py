@@ -1,6 +1,7 @@
 """The studio's requests for `speed.py`, at the server, with 20 samples and with 200."""
 
 import resource
+import shutil
 import statistics
 import time
 from collections import defaultdict
@@ -22,39 +23,42 @@ def timings(count: int) -> dict[str, float]:
     """The median seconds of each request; for a job, until it is done."""
     Path("out").mkdir(exist_ok=True)
     (path := Path(f"out/{count}.hand")).write_bytes(hand.encode(hand.load(Path("1.hand"))[:count]))
+    shutil.rmtree(path.with_name(f".{path.name}.studio"), ignore_errors=True)
     seconds = defaultdict[str, list[float]](list)
 
-    def ask(name: str, key: object = "", **options: Any) -> Any:
-        (method, route), start = name.split(), time.perf_counter()
+    def ask(name: str, key: object = "", job: str = "", **options: Any) -> Any:
+        (method, route, *_), start = name.split(), time.perf_counter()
         response = client.request(method, "/api" + route.format(key=key), **options).raise_for_status()
         answer = response.json() if "json" in response.headers["content-type"] else None
-        while method == "POST" and answer and answer.get("state") in ("waiting", "running"):
+        while job and (status := client.get("/api/state").json()["jobs"][job])["state"] != "done":
+            assert status["state"] != "failed", status
             time.sleep(0.1)
-            answer = client.get("/api/state").json()["jobs"][-1]
-            assert answer["state"] != "failed", answer
         seconds[name].append(time.perf_counter() - start)
         return answer
 
     with threadpool_limits(1), TestClient(create_app(path, ["testserver"])) as client:
-        for _ in range(7):
+        for turn in range(7):
             char = ask("GET /next")["chars"][0]
             strokes = [np.insert(line * 800 + 100, 2, 0.5, axis=1).tolist() for line in reference()[char].medians]
             ask("POST /recognize", json={"strokes": strokes})
             key = ask("POST /samples", json={"label": char, "strokes": strokes})["key"]
             ask("GET /state")
-            ask("POST /glyphs", json={"text": PREVIEW})
+            ask("POST /glyphs after a sample", json={"text": PREVIEW})
+            ask("POST /glyphs after a slider", json={"text": PREVIEW, "neatness": 0.3, "weight": 1.2})
             ask("GET /samples/{key}.png", key)
             ask("PUT /samples/{key}", key, json={"label": char})
             ask("DELETE /samples/{key}", key)
             ask("POST /undo")
-            stamp = ask("GET /versions", params={"char": "晓"})["stamp"]
-            ask("POST /chosen", json={"char": "晓", "version": 1, "stamp": stamp})
+            stamp = ask("POST /versions", json={"char": "晓"})["stamp"]
+            ask("POST /chosen", json={"char": "晓", "version": 0, "stamp": stamp})
             ask("GET /sheet")
-        ask("POST /letter", json={"text": Path("text1.txt").read_text("utf-8")})
-        ask("POST /font", json={"name": "a"})
+            ask("PATCH /settings", json={"letter": PREVIEW, "seed": turn})
+            ask("POST /letter/preview")
+        client.patch("/api/settings", json={"letter": Path("text1.txt").read_text("utf-8")})
+        for kind in ("letter", "proof", "font"):
+            ask(f"POST /{kind}", job=kind)
         ask("GET /made/font")
-        job = ask("POST /photos", files={"file": ("a.jpg", Path("sheets1/0.jpg").read_bytes())})
-        ask("DELETE /jobs/{key}", job["id"])
+        ask("POST /uploads/photos", job="photo-1", files={"file": ("a.jpg", Path("sheets1/0.jpg").read_bytes())})
     return {name: statistics.median(some) for name, some in seconds.items()}
 
 
