@@ -158,7 +158,9 @@ def test_a_photo_has_its_own_text_and_can_be_undone_or_taken_back(page, server, 
     expect(page.locator("#album")).to_contain_text("None of its characters")
     assert server.labels() == before
 
-    give(page, "。.png", as_png(drawn([0.5 + 0.1 * np.array([(np.cos(a), np.sin(a)) for a in np.arange(0, 6.6, 0.3)])])))
+    give(
+        page, "。.png", as_png(drawn([0.5 + 0.1 * np.array([(np.cos(a), np.sin(a)) for a in np.arange(0, 6.6, 0.3)])]))
+    )
     expect(page.locator("#album").get_by_alt_text("。")).to_be_visible()
     assert [one["reading"]["transcript"] for one in page.request.get("api/photos").json()] == ["", LINE]
 
@@ -187,7 +189,9 @@ def test_mistakes_are_explained_in_chinese(page):
     go(page, "photos")
     for name, data in (("<img src=x>.jpg", b"no picture"), ("a.exe", b"MZ"), ("b.pdf", b"%PDF-1"), ("c.png", b"")):
         give(page, name, data)
-        expect(page.locator("#album > li").first).to_contain_text(re.compile(f"{name[-5:].replace('>', '_')}.*请", re.S))
+        expect(page.locator("#album > li").first).to_contain_text(
+            re.compile(f"{name[-5:].replace('>', '_')}.*请", re.S)
+        )
     for text in page.locator("#album .error").all_inner_texts():
         assert not re.search(r"[a-z]+ [a-z]+|/", text.partition("：")[2])
     go(page, "letter")

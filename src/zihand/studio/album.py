@@ -55,7 +55,9 @@ class Album:
     def add(self, name: str, data: bytes, reading: Reading) -> int:
         with self._workspace.editing("album") as album:
             photo = album["count"] = album.get("count", 0) + 1
-        self._save({"id": photo, "name": name, "keys": [], "pages": [], "notes": [], "codes": []}, {f"given/{name}": data})
+        self._save(
+            {"id": photo, "name": name, "keys": [], "pages": [], "notes": [], "codes": []}, {f"given/{name}": data}
+        )
         self.read(photo, reading)
         return photo
 
