@@ -122,7 +122,7 @@ def test_no_request_reaches_a_tracer_that_was_set_up_for_other_programs(client, 
         ("%22 (2).png", "U+0022.png"),
         ("..\\../a:b.jpg", "a_b.jpg"),
         ("con.png", "_con.png"),
-        ("..", "__"),
+        ("../", "_"),
     ],
 )
 def test_an_upload_keeps_the_label_in_its_name_and_stays_in_its_folder(sent, kept):
