@@ -64,6 +64,7 @@ class HandEditor:
         self.path, self._exemplars, self._lock = path, Exemplars(path), threading.RLock()
         self._stamp, self._hand = "", Hand()
         self._engines: dict[tuple[str, Look], PartsEngine] = {}
+        self._digest = "", _digest(self._hand)
         self._changes: list[Change] = []
         self._learning = threading.Lock()
         self.current()
@@ -77,10 +78,10 @@ class HandEditor:
 
     def digest(self) -> str:
         """Of all that glyphs are made from. Unlike the stamp, it is the same again after an undo."""
-        held = self.current()[1]
-        entries = held.entries
-        used = [*in_use(entries), *(one for one in entries if one.lends_parts), *(one.shown for one in held.chosen)]
-        return hashlib.sha256(repr([(one.digest, one.char) for one in used]).encode()).hexdigest()[:20]
+        stamp, held = self.current()
+        if (known := self._digest)[0] != stamp:
+            known = self._digest = stamp, _digest(held)
+        return known[1]
 
     def add(self, sample: Sample) -> Entry:
         """Check a sample and keep it. If it passes, it takes the place of its character's earlier ones."""
@@ -222,6 +223,12 @@ def _without(one: Hand, other: Hand) -> Hand:
     inks = {key: entry for key, entry in one.inks.items() if other.inks.get(key) is not entry}
     choices = {char: chosen for char, chosen in one.choices.items() if other.choices.get(char) is not chosen}
     return Hand(inks, one.removed - other.removed, choices)
+
+
+def _digest(held: Hand) -> str:
+    entries = held.entries
+    used = [*in_use(entries), *(one for one in entries if one.lends_parts), *(one.shown for one in held.chosen)]
+    return hashlib.sha256(repr([(one.digest, one.char) for one in used]).encode()).hexdigest()[:20]
 
 
 def _copy(held: Hand) -> Hand:

@@ -1,5 +1,6 @@
 """Asking for characters, taking them from the pad, and mending samples."""
 
+import math
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -57,7 +58,7 @@ def sheet(studio: Studio) -> Response:
 @router.get("/next")
 def following(studio: Studio) -> Json:
     settings, written = studio.settings, frozenset(one.char for one in studio.editor.current()[1].inks.values())
-    chars = _to_write(OFFERED * (2 + len(settings.skipped) // OFFERED), written, settings.traditional)
+    chars = _to_write(OFFERED * (1 + math.ceil(len(settings.skipped) / OFFERED)), written, settings.traditional)
     return {"chars": [char for char in chars if char not in settings.skipped]}
 
 
