@@ -1,5 +1,6 @@
 """One browser for all the tests. Each has its own hand, served from a thread, so that models are loaded once."""
 
+import os
 import shutil
 import socket
 import threading
@@ -12,8 +13,10 @@ import zihand
 from tests.capture.test_pages import photo
 from tests.inks import example_sample
 from zihand.studio.app import create_app
+from zihand.studio.workspace import Workspace
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+SHOTS = os.environ.get("ZIHAND_SHOTS")
 WRITTEN = zihand.characters_to_write(12)
 LINE = "中国银第鱼"
 expect.set_options(timeout=120_000)  # a first run compiles
@@ -50,16 +53,20 @@ def diary(tmp_path_factory):
 
 
 @pytest.fixture
-def me(written_hand, tmp_path, monkeypatch):
-    """A few hanzi stand in for each character set."""
+def me(written_hand, monkeypatch):
+    """Always at one path, so that its samples are analysed once. A few characters stand in for each set."""
+    monkeypatch.setattr("zihand.api.fonts.symbols", lambda: " ，。")
     monkeypatch.setattr("zihand.api.fonts.characters", lambda _: "见字如面")
     monkeypatch.setattr("zihand.api.proofreading.characters", lambda _: "晓啼落清河树样林鹰赢藏")
     monkeypatch.setattr("zihand.api.editor.HandEditor.warm_up", lambda _: None)
-    return written_hand.copy_into(tmp_path)
+    (folder := written_hand.with_name("work")).mkdir()
+    yield written_hand.copy_into(folder)
+    shutil.rmtree(folder)
 
 
 @pytest.fixture
 def server(me):
+    Workspace(me).write("settings", {} if SHOTS else {"preview": "晓啼"})
     (server := Server(me)).start()
     yield server
     server.stop()

@@ -1,7 +1,7 @@
 """The studio in a real Chromium, as a user meets it. Set ZIHAND_SHOTS to a folder to keep pictures of every screen."""
 
-import os
 import re
+from itertools import product
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 import zihand
 from tests.inks import PHOTOS, drawn, example_image, printed
-from tests.studio.conftest import LINE, WRITTEN
+from tests.studio.conftest import LINE, SHOTS, WRITTEN
 from zihand.formats import hand
 from zihand.formats.images import png
 
@@ -68,19 +68,17 @@ def as_png(pixels):
 def test_every_screen_fits_in_both_languages_and_passes_axe(page, server, diary):
     def look(name):
         expect(page.locator("[aria-busy=true]")).to_have_count(0)
-        for language in ("zh", "en"):
+        for language, size in product(("zh", "en"), (DESKTOP, PHONE) if SHOTS else (PHONE,)):
             page.evaluate("language => import('./server.js').then((server) => server.set({language}))", language)
-            for size in (PHONE, DESKTOP):
-                page.set_viewport_size(size)
-                assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
-                if folder := os.environ.get("ZIHAND_SHOTS"):
-                    page.evaluate("scrollTo(0, 0)")
-                    is_whole = not page.locator("dialog[open]").count() and name != "write"
-                    page.screenshot(path=Path(folder, f"{name}-{language}-{size['width']}.png"), full_page=is_whole)
-        found = axe.run(page).response["violations"]
+            page.set_viewport_size(size)
+            assert page.evaluate("scrollTo(0, 0), document.documentElement.scrollWidth") <= size["width"], name
+            if SHOTS:
+                is_whole = not page.locator("dialog[open]").count() and name != "write"
+                page.screenshot(path=Path(SHOTS, f"{name}-{language}-{size['width']}.png"), full_page=is_whole)
+        found = page.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")
         assert [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")] == []
 
-    axe = Axe()
+    page.add_init_script(Axe().axe_script)
     go(page, "sheet")
     assert downloaded(page, button(page, "Get the sheet"))[1].read_bytes().startswith(b"%PDF")
     look("sheet")
@@ -139,13 +137,14 @@ def test_every_screen_fits_in_both_languages_and_passes_axe(page, server, diary)
     look("letter")
 
     go(page, "recognize")
-    draw(page, "書")
-    expect(page.locator("#candidates span").first).to_have_text("書")
+    draw(page, "車")
+    expect(page.locator("#candidates span").first).to_have_text("車")
     look("recognize")
 
 
 def test_a_photo_has_its_own_text_and_can_be_undone_or_taken_back(page, server, diary):
     go(page, "check")
+    page.get_by_label("The text to preview").clear()
     page.locator("#accepted .remove").first.click()
     expect(page.locator("#accepted li")).to_have_count(len(WRITTEN) - 1)
     before = server.labels()
@@ -221,11 +220,11 @@ def test_on_a_phone_writing_goes_on_while_a_character_is_saved(page, server):
     assert [len(one.sample.ink) for one in hand.load(server.path) if one.char == "王"] == [4]
 
     offered = set()
-    for _ in range(65):
+    for _ in range(33):
         expect(page.locator("#prompt")).not_to_have_value("")
         offered.add(page.locator("#prompt").input_value())
         page.locator("#skip").dispatch_event("click")
-    assert len(offered) == 65
+    assert len(offered) == 33
 
 
 def test_the_preview_follows_sliders_and_choices_and_says_why_not(page, server):

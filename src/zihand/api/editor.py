@@ -168,9 +168,11 @@ class HandEditor:
 
     def glyphs(self, chars: Iterable[str], look: Look = USUAL) -> dict[str, Glyph]:
         """Those that can be drawn: none, until a hanzi has been written."""
+        if not (chars := set(chars)):
+            return {}
         with suppress(InputError):
             engine = self.engine(look)
-            return {glyph.char: glyph for glyph in parallel_map(engine.draw, filter(engine.can_draw, set(chars)), 4)}
+            return {glyph.char: glyph for glyph in parallel_map(engine.draw, filter(engine.can_draw, chars), 4)}
         return {}
 
     def versions(self, char: str, neatness: float = 0) -> list[Glyph]:
