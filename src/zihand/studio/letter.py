@@ -21,8 +21,8 @@ from zihand.studio.workspace import Json
 
 type Attachment = Literal["document", "background", "fields"]
 
-BEGINNING = 600  # characters that are previewed: more than a usual page
-LINE, PAGE = 20, 300  # what the end of a paragraph and of a page count for among those
+BEGINNING = 1000  # characters that are previewed: about two usual pages
+LINE, PAGE = 20, 500  # what the end of a paragraph and of a page count for among those
 MOST_NOTES = 20
 
 
@@ -120,7 +120,7 @@ def _beginning(document: Document) -> Document:
                     spans.append(span._replace(text=span.text[:room]) if isinstance(span, Text) else span)
                     room -= len(span.text)
             block = block._replace(spans=tuple(spans))
-            room -= LINE * bool(blocks or block.text)
+            room -= LINE
         else:
             room -= PAGE if isinstance(block, PageBreak) else len(Document((block,)).text)
         blocks.append(block)

@@ -83,10 +83,10 @@ export function letterPreview() {
   return html`<aside aria-label=${t("letter.preview")}>
     <div class="heading"><h2>${t("letter.preview")}</h2><span class="hint">${isLoading ? t("letter.drawing") : nothing}</span></div>
     ${failure ? html`<p class="error" role="alert">${describe(failure)}</p>` : value ? findings(value) : nothing}
+    ${value?.is_cut ? html`<p class="hint">${t("letter.cut")}</p>` : nothing}
     <div id="pages" class=${failure ? "outdated" : ""} tabindex="0" role="group" aria-label=${t("letter.preview")} aria-busy=${isLoading}>
       ${value?.pictures.map((src, at) => html`<img src=${src} alt=${t("letter.page", at + 1)}>`)}
       ${value && !value.pictures.length ? html`<p class="hint">${t("letter.blank")}</p>` : nothing}
-      ${value?.is_cut ? html`<p class="hint">${t("letter.cut")}</p>` : nothing}
     </div>
   </aside>`;
 }
