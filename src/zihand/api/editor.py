@@ -28,7 +28,6 @@ from zihand.formats.samples import Skipped
 from zihand.ink.glyph import Glyph, draw_all
 from zihand.ink.sample import Sample
 from zihand.messages import Message
-from zihand.parallel import parallel_map
 from zihand.progress import Progress
 
 VERSIONS = 8
@@ -172,7 +171,7 @@ class HandEditor:
             return {}
         with suppress(InputError):
             engine = self.engine(look)
-            return {glyph.char: glyph for glyph in parallel_map(engine.draw, filter(engine.can_draw, chars), 4)}
+            return {one.char: one for one in draw_all(engine, [(char, 0) for char in chars if engine.can_draw(char)])}
         return {}
 
     def versions(self, char: str, neatness: float = 0) -> list[Glyph]:

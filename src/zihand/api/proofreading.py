@@ -7,8 +7,8 @@ from typing import NamedTuple
 from zihand.characters.charsets import Charset, characters, is_traditional
 from zihand.characters.reference import reference
 from zihand.engines.parts import PartsEngine
+from zihand.ink.glyph import draw_all
 from zihand.messages import Message
-from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 
 GLYPHS, PARTS, EXAMPLES = 36, 8, 4
@@ -40,7 +40,7 @@ def proofread(engine: PartsEngine, progress: Progress | None) -> Proofreading:
     """Compose the common hanzi of the writer's script, and give the least certain first."""
     charset = Charset.BIG5 if is_traditional(engine.written) else Charset.GB2312_1
     chars = [char for char in characters(charset) if char in reference()]
-    drawn = tracked(parallel_map(engine.draw, chars), Message("stage-drawing"), len(chars), progress)
+    drawn = tracked(draw_all(engine, [(char, 0) for char in chars]), Message("stage-drawing"), len(chars), progress)
     proofs = {glyph.char: engine.proofs[glyph.char] for glyph in drawn if glyph.char in engine.proofs}
 
     def doubt(char: str) -> float:
