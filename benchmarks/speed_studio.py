@@ -20,20 +20,20 @@ PREVIEW = "春眠不觉晓，处处闻啼鸟。夜来风雨声，花落知多少
 
 
 def timings(count: int) -> dict[str, float]:
-    """The median seconds of each request; for a job, until it is done."""
+    """The median CPU-seconds of each request; for a job, until it is done."""
     Path("out").mkdir(exist_ok=True)
     (path := Path(f"out/{count}.hand")).write_bytes(hand.encode(hand.load(Path("1.hand"))[:count]))
     shutil.rmtree(path.with_name(f".{path.name}.studio"), ignore_errors=True)
     seconds = defaultdict[str, list[float]](list)
 
     def ask(name: str, key: object = "", job: str = "", **options: Any) -> Any:
-        (method, route, *_), start = name.split(), time.perf_counter()
+        (method, route, *_), start = name.split(), time.process_time()
         response = client.request(method, "/api" + route.format(key=key), **options).raise_for_status()
         answer = response.json() if "json" in response.headers["content-type"] else None
         while job and (status := client.get("/api/state").json()["jobs"][job])["state"] != "done":
             assert status["state"] != "failed", status
-            time.sleep(0.1)
-        seconds[name].append(time.perf_counter() - start)
+            time.sleep(0.5)
+        seconds[name].append(time.process_time() - start)
         return answer
 
     with threadpool_limits(1), TestClient(create_app(path, ["testserver"])) as client:
