@@ -137,7 +137,7 @@ def test_a_sheet_outranks_a_page_and_a_later_sheet_outranks_it(tmp_path, me, she
 def test_a_doubtful_sample_displaces_nothing_and_an_image_displaces_a_chosen_version(tmp_path, me):
     editor = HandEditor(me)
     editor.add(example_sample("我"))
-    editor.choose("我", 3, editor.current()[0])
+    editor.choose("我", 1, editor.current()[0])
     zihand.collect(zihand.Sample.from_image("我", example_image("的")), me)
     assert sorted(held(me)) == [("我", "chosen"), ("我", "in use"), ("我", "set aside")]
     zihand.collect(saved(tmp_path / "我.png", drawn(printed("我"))), me)
