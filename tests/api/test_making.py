@@ -38,7 +38,7 @@ def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path):
 
     samples = zihand.collect(PHOTOS, tmp_path / "me.hand").hand
     report = zihand.make_font(samples, tmp_path / "new/me.woff2", charset="gb2312-1", variants=3, progress=progress)
-    assert stages["Drawing glyphs"] == (len(report.characters) + 2 * FREQUENT,) * 2
+    assert stages["Drawing glyphs"] == (len(report.characters) + 2 * (FREQUENT + 62),) * 2
     assert set(report.characters) & set(characters(Charset.GB2312)) == set(characters(Charset.GB2312_1))
     web, desktop = TTFont(report.font), TTFont(example_font[1])
     assert web.flavor == "woff2"
@@ -78,17 +78,17 @@ def test_bad_files_are_named_and_the_rest_go_on(run, tmp_path):
     shutil.copy(EXAMPLE / "我.png", tmp_path / "珺.png")
     Image.new("L", (80, 80), 255).save(tmp_path / "空.png")
     (tmp_path / "坏.jpg").write_text("not a picture")
-    result = run("font", tmp_path, "-o", tmp_path / "me.ttf", "--include", "玥 珺龍あ", "--accept", "珺", hanzi="空")
+    result = run("font", tmp_path, "-o", tmp_path / "me.ttf", "--include", "玥 珺龍한", "--accept", "珺", hanzi="空")
     assert result.returncode == 0
     for said in (
         "[red]scan.png: it is not an image",
         "空.png: it is blank",
         "坏.jpg: it is not an image",
-        "need): あ\n",
+        "need): 한\n",
     ):
         assert said in result.stderr
     cmap = TTFont(tmp_path / "me.ttf").getBestCmap()
-    assert [ord(char) in cmap for char in "あ玥珺龍空"] == [False, True, True, True, True]
+    assert [ord(char) in cmap for char in "한玥珺龍空"] == [False, True, True, True, True]
 
 
 def test_traditional_pen_traces_get_big5_as_well(tmp_path, monkeypatch):

@@ -57,7 +57,7 @@ def test_it_declares_what_word_looks_for(font):
     assert [str(font["name"].getName(1, 3, 1, language)) for language in (0x409, 0x804)] == ["我的字"] * 2
     assert font["name"].getDebugName(6).isascii()
     assert "ARPHIC PUBLIC LICENSE" in font["name"].getDebugName(13)
-    assert all(name in font["name"].getDebugName(0) for name in ("Arphic", "A. V. Hershey", "James Hurt"))
+    assert "Arphic" in font["name"].getDebugName(0)
 
 
 def test_our_bounds_are_those_that_fonttools_works_out(example_font):

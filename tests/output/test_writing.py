@@ -102,8 +102,8 @@ def test_what_cannot_be_written_is_listed_and_marked(run, hand, tmp_path):
 
 
 def test_a_font_writes_pages_but_no_pen_paths(example_font, tmp_path):
-    report = zihand.write(example_font[1], "永远あ", tmp_path / "a.pdf")
-    assert (report.missing, lines_of(report.files[0])) == ("あ", ["永远あ"])
+    report = zihand.write(example_font[1], "永远한", tmp_path / "a.pdf")
+    assert (report.missing, lines_of(report.files[0])) == ("한", ["永远한"])
     with pytest.raises(zihand.InputError, match="no pen paths"):
         zihand.write(example_font[1], "永", tmp_path / "a.gcode")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import nlargest
 from pathlib import Path
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
@@ -17,7 +18,7 @@ from zihand.api.page_tallies import PageTally
 from zihand.api.ranges import check_choice, check_ranges
 from zihand.characters.charsets import Charset, characters, is_traditional
 from zihand.characters.reference import reference
-from zihand.characters.symbols import symbols
+from zihand.characters.repertoire import lettered
 from zihand.engines import Look
 from zihand.errors import OutputError
 from zihand.files import PathName
@@ -84,7 +85,7 @@ def make_font(
     seed: picks among equally good ways to compose a character.
     neatness: of composed characters, from 0, the writer's full cursive, to 1, a tidy version of their hand.
     weight: of the strokes, from 0.5 to 2 times the writer's own.
-    variants: how many versions of each frequent hanzi take turns in running text, from 1 to 8.
+    variants: how many versions of each frequent hanzi, letter and digit take turns in running text, from 1 to 8.
     engine: "parts", which needs labelled samples; or "cyclegan", which needs none, and which the rest imply.
     recipe, source_font, minutes: as for `train_cyclegan`. The run is kept beside the font, and resumes if stopped.
     model: the folder of a run, to draw with as it is. `inputs` are then None.
@@ -174,10 +175,11 @@ def _engine(
 def _asked(charset: str | None, traditional: bool, include: str, learnt: Learnt) -> set[str]:
     charsets = [Charset(charset)] if charset else [Charset.GB2312, Charset.BIG5][: 1 + traditional]
     hanzi = "".join(map(characters, charsets))
-    return {*hanzi, *symbols(), *learnt.written, *learnt.chosen, *filter(str.isprintable, include)}
+    return {*hanzi, *lettered(), *learnt.written, *learnt.chosen, *filter(str.isprintable, include)}
 
 
 def _glyphs(source: GlyphSource, chars: list[str], variants: int, progress: Progress | None) -> Iterator[Glyph]:
     frequent = nlargest(FREQUENT, (char for char in chars if char in reference()), key=reference().frequency)
+    frequent += digits + ascii_letters
     wanted = [*((char, 0) for char in chars), *((char, variant) for char in frequent for variant in range(1, variants))]
     return tracked(draw_all(source, wanted), Message("stage-drawing"), len(wanted), progress)

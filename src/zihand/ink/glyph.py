@@ -12,7 +12,7 @@ from zihand.ink.outline import trace
 from zihand.numeric import Floats
 from zihand.parallel import batched, cores, parallel_map
 
-UNBROKEN = "—…"  # set in pairs, which must read as one mark
+UNBROKEN = "—…―⸺⸻⋯_＿￣" + "".join(map(chr, range(0x2500, 0x254C)))  # a run of these must read as one mark
 PATH_SPACING = 0.018  # ems between the points of a stroke
 BATCH = 128  # glyphs that one thread draws together
 PIXEL = 1 / 176  # ems; the grid on which strokes merge. Edges are placed to about a tenth of it.

@@ -11,6 +11,7 @@ from fontTools.misc.timeTools import epoch_diff
 from fontTools.ttLib import newTable, woff2
 from fontTools.ttLib.tables._g_l_y_f import Glyph as Record
 
+from zihand.characters.aliases import aliases
 from zihand.characters.reference import licence
 from zihand.ink.glyph import Glyph
 from zihand.output import vertical
@@ -45,7 +46,7 @@ def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool) -> bytes:
     builder = FontBuilder(EM, isTTF=True)
     builder.font.recalcBBoxes = False  # it would unpack every glyph
     builder.setupGlyphOrder(list(packed))
-    builder.setupCharacterMap(cmap)
+    builder.setupCharacterMap({ord(one): cmap[ord(to)] for one, to in aliases().items() if ord(to) in cmap} | cmap)
     builder.font["loca"], builder.font["glyf"] = newTable("loca"), newTable("glyf")
     builder.font["glyf"].glyphOrder = list(packed)
     builder.font["glyf"].glyphs = {name: Record(glyph.record) for name, glyph in packed.items()}

@@ -9,10 +9,7 @@ from zihand.messages import Message
 LONGEST_FAMILY = 31  # UTF-16 units; Windows cuts a longer name and then cannot find it
 COPYRIGHT = (
     "The handwriting is its writer's. The stroke layouts derive from fonts copyright 1999 Arphic Technology Co., Ltd., "
-    "by way of Make Me a Hanzi; zihand redrew every glyph in the writer's hand on {date}. "
-    "Letters that were not written derive from the Hershey Fonts, originally created by Dr. A. V. Hershey while "
-    "working at the U. S. National Bureau of Standards; the format of their data was originally created by James "
-    "Hurt, Cognition, Inc., 900 Technology Park Drive, Billerica, MA 01821."
+    "by way of Make Me a Hanzi; zihand redrew every glyph in the writer's hand on {date}."
 )
 
 

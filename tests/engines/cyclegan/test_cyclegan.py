@@ -125,9 +125,9 @@ def test_a_run_is_never_replaced_nor_resumed_as_another(trained, scans):
 
 
 def test_a_font_from_a_run_is_legible_and_has_the_writers_weight(run, trained, tmp_path):
-    result = run("font", "--model", trained, "-o", tmp_path / "me.ttf", "--charset", "gb2312-1", "--include", "あ")
+    result = run("font", "--model", trained, "-o", tmp_path / "me.ttf", "--charset", "gb2312-1", "--include", "한")
     assert result.returncode == 0, result.stderr
-    assert "left out 1" in result.stderr and "あ" in result.stderr
+    assert "left out 1" in result.stderr and "한" in result.stderr
     font, chars = Font((tmp_path / "me.ttf").read_bytes()), characters("gb2312-1")[::40]
     assert all(map(font.can_draw, characters("gb2312-1") + "，。Aa1 "))
     made = [Sample.from_image(char, np.pad(font.picture(char, 128), 8)) for char in chars]

@@ -61,7 +61,7 @@ def test_symbols_whose_dots_are_light_taps_on_a_screen(taught, exemplars, weight
 @pytest.mark.parametrize("pen", [0.004, 0.008, 0.03])
 def test_plain_symbols_in_any_pen(pen):
     lettering, rng = Lettering([], np.eye(2), pen, 1), np.random.default_rng(0)
-    assert {char: blots(lettering.plain(char, symbols()[char], rng)) for char in BLOTS} == BLOTS
+    assert {char: blots(lettering.draw(char, rng)) for char in BLOTS} == BLOTS
 
 
 def test_a_dot_that_is_finer_than_the_pen_is_not_dust():

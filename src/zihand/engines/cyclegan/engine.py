@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 import torch
 
-from zihand.characters.symbols import symbols
+from zihand.characters.repertoire import lettered
 from zihand.engines.cyclegan.composed import ComposedSource
 from zihand.engines.cyclegan.domains import common_characters
 from zihand.engines.cyclegan.mapping import collapse, mapped, retouched_strokes, steadied
@@ -42,13 +42,13 @@ class CycleGanEngine(GlyphSource):
             raise TrainingError(Message("generator-useless", steps=saved.step, cause=cause))
 
     def can_draw(self, char: str) -> bool:
-        return char in symbols() or self._source.has(char)
+        return char in lettered() or self._source.has(char)
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
         rng = glyph_rng(self._seed, char, variant)
         composed = self._source if isinstance(self._source, ComposedSource) else None
-        if char in symbols():
-            glyph = composed.symbol(char) if composed else self._lettering.plain(char, symbols()[char], rng)
+        if char in lettered():
+            glyph = composed.symbol(char) if composed else self._lettering.draw(char, rng)
         elif composed and isinstance(self._writer, Retoucher):
             path = retouched_strokes(self._writer, composed.strokes(char, rng), self._plan.recipe.side)
             path = [stroke * (1, 1, self._weight) for stroke in path]

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zihand.characters.aliases import aliases
 from zihand.characters.forms import forms_of, has_form
+from zihand.characters.repertoire import lettered
 from zihand.characters.symbols import is_wide, symbols
 from zihand.engines.em_box import centred
 from zihand.engines.lettering import Lettering
@@ -79,7 +81,9 @@ class PartsEngine(GlyphSource):
         return "".join(sorted(self._exemplars))
 
     def can_draw(self, char: str) -> bool:
-        return char in self._exemplars or char in self._chosen or has_form(char) or char in symbols()
+        return (
+            char in self._exemplars or char in self._chosen or has_form(aliases().get(char, char)) or char in lettered()
+        )
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
         """The first variants of a written character are its samples. Later ones are those, slightly bent."""
@@ -122,9 +126,9 @@ class PartsEngine(GlyphSource):
         if written := self._exemplars.get(char):
             glyph = _as_written(written[variant % len(written)], model, self._weight)
             return as_variant(glyph, variant, rng, len(written))
-        return (
-            as_variant(model.lettering.plain(char, symbols()[char], rng), variant, rng) if char in symbols() else None
-        )
+        if char in lettered() or char in aliases():
+            return as_variant(model.lettering.draw(char, rng, self._own), variant, rng)
+        return None
 
     def _composed(self, chars: list[str], rngs: list[np.random.Generator]) -> list[tuple[list[Floats], Proof]]:
         if not chars:
@@ -137,6 +141,9 @@ class PartsEngine(GlyphSource):
             for char, place, path in zip(at.tolist(), picks.tolist(), paths, strict=True):
                 made[char] = path, model.composer.proof(chars[char], attempt, place)
         return [made[char] for char in range(len(chars))]
+
+    def _own(self, char: str) -> Glyph | None:
+        return self.draw(char) if char in self._exemplars or char in self._chosen or has_form(char) else None
 
     def _rank(self, exemplar: Exemplar) -> tuple[tuple[int, ...], float]:
         return self._precedence[exemplar], -float(exemplar.fit.doubts.mean()) if exemplar.fit else 0
@@ -151,7 +158,8 @@ class PartsEngine(GlyphSource):
                     raise InputError(Message("no-hanzi-to-learn"))
                 layout = Layout(fits)
                 sizing = Sizing(fits, layout)
-                lettering = Lettering(fits, layout.slant, sizing.pen * self._weight, sizing.cell)
+                written = [self._exemplars[char][0].glyph for char in sorted(self._exemplars)]
+                lettering = Lettering(fits, layout.slant, sizing.pen * self._weight, sizing.cell, written)
                 fragments = sorted(self._fragments, key=lambda one: (one.fit.char, one.fit.pen))
                 composer = Composer(fits, margins, layout, self._neatness, fragments)
                 self._model = HandModel(composer, sizing, lettering, broadest(fits))
@@ -172,5 +180,5 @@ def _as_written(exemplar: Exemplar, model: HandModel, weight: float) -> Glyph:
         extent = box(np.concatenate(glyph.contours))[1].max()
         scale = float(np.clip(model.sizing.cell, 0.55 / extent, 0.9 / extent))
     else:
-        return model.lettering.written(glyph, symbols().get(glyph.char))
+        return model.lettering.written(glyph, weight != 1)
     return glyph.moved(*centred([contour * (1, 1, 0) for contour in glyph.contours], scale))
