@@ -22,6 +22,22 @@ OUTPUT = Path(__file__).parents[1] / "src/zihand/characters/data/reference.npz"
 TOP = 900  # hanzi-writer-data's y grows upward from 900 units below the top
 LESSER_FORM = 0.05  # the share of a simplified character's uses granted to its rarer traditional forms, as 傢 of 家
 ENTRY_LENGTH = 0.05  # ems; a longer opening is a real part of the stroke
+# Where the data's order is wrong: its strokes as they are written, from the first that is out of place to the last.
+# They were found by comparing each part with its other occurrences, and are model-labelled.
+ORDERS = {
+    "翰": (11, 14, 10, 8, 9, 13, 15, 12),
+    "瀚": (14, 17, 13, 11, 12, 16, 18, 15),
+    "肠": (5, 4),
+    "蒯": (2, 0, 1),
+    "毂": (10, 9, 12, 11),
+    "陧": (7, 6),
+    "寝": (4, 5, 3),
+    "蠹": (5, 1, 3, 2, 4, 6, 8, 10, 9, 7),
+    "廄": (9, 8),
+    "鋩": (9, 14, 10, 8, 11, 12, 13),
+    "鶻": (20, *range(3, 20)),
+    "㐭": (1, 0),
+}
 
 
 def without_entry(median: Floats) -> Floats:
@@ -40,8 +56,11 @@ def read_strokes(folder: Path) -> tuple[list[Character], dict[str, tuple[int, ..
     for path in sorted(folder.glob("?.json")):
         entry = json.loads(path.read_text("utf-8"))
         medians = [(np.array(median) * [1, -1] + [0, TOP]) / GRID for median in entry["medians"]]
-        characters.append(Character(path.stem, tuple(map(without_entry, medians)), ()))
-        radicals[path.stem] = tuple(entry.get("radStrokes", ()))
+        order = list(range(len(medians)))
+        if mended := ORDERS.get(path.stem):
+            order[min(mended) : max(mended) + 1] = mended
+        characters.append(Character(path.stem, tuple(without_entry(medians[stroke]) for stroke in order), ()))
+        radicals[path.stem] = tuple(at for at, stroke in enumerate(order) if stroke in entry.get("radStrokes", ()))
     return characters, radicals
 
 

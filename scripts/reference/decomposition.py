@@ -6,7 +6,7 @@ A line such as `想:d(相,心)` names the components and how they lie, but not w
 import re
 from pathlib import Path
 
-from zihand.characters.assembly import VARIANT, Split
+from zihand.characters.places import VARIANT, Split
 
 # A repeated component, as (how the two halves lie, the first half, the second). "" is the component alone.
 REPEATS = {
@@ -21,8 +21,6 @@ REPEATS = {
     "rrefr": ("a", "", "mirrored"),
     "rrefl": ("a", "mirrored", ""),
 }
-# The list has 女 for the 攵 of 倣; and no reference character shows where 尾 has room within it.
-CORRECTIONS = {"倣": Split("a", "亻", "放"), "屘": Split("a", "尾", "子")}
 
 
 def read_splits(path: Path) -> dict[str, Split]:
@@ -47,7 +45,12 @@ def read_splits(path: Path) -> dict[str, Split]:
                 rest = "+".join(components[i + 1 :])
                 splits[name] = Split(layout, component, rest)
                 name = rest
-    return splits | CORRECTIONS
+    return splits | _corrections()
+
+
+def _corrections() -> dict[str, Split]:
+    _, listed = Path(__file__).with_name("splits.txt").read_text("utf-8").split("\n\n")
+    return {name: Split(*split) for name, *split in map(str.split, re.split("[,\n]", listed.strip()))}
 
 
 def without_variants(splits: dict[str, Split]) -> dict[str, Split]:

@@ -13,7 +13,7 @@ from itertools import combinations
 
 import numpy as np
 
-from zihand.characters.assembly import Split
+from zihand.characters.places import Split
 from zihand.characters.reference import Character, Part
 from zihand.ink.curves import box
 from zihand.numeric import Floats

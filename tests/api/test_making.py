@@ -62,8 +62,8 @@ def test_the_proof_page_shows_every_composed_hanzi_and_what_to_write(example_fon
     page = path.with_name("me-proof.html").read_text("utf-8")
     assert 'url("./me.ttf")' in page
     assert f"--chars {result.stdout.split()[-1]}<" in page
-    assert 6763 - 200 <= len(set(re.findall("<b>(.)</b>", page))) < 6763 - 190
-    assert page.count("←") > 6763
+    assert 8230 - 200 <= len(set(re.findall("<b>(.)</b>", page))) < 8230 - 190
+    assert page.count("←") > 8230
 
 
 def test_the_list_is_hanzi_and_nothing_else_on_any_console(run):
@@ -93,8 +93,9 @@ def test_bad_files_are_named_and_the_rest_go_on(run, tmp_path):
 
 def test_traditional_pen_traces_get_big5_as_well(tmp_path, monkeypatch):
     def some(charset):
-        """A few of each set, and all that must be put together from their decomposition."""
-        return "".join(char for at, char in enumerate(characters(charset)) if at % 50 == 0 or char not in reference())
+        """A few of each set, and all of Big5 that must be put together from their decomposition."""
+        assembled = {char for char in characters(Charset.BIG5) if char not in reference()}
+        return "".join(char for at, char in enumerate(characters(charset)) if at % 50 == 0 or char in assembled)
 
     monkeypatch.setattr("zihand.api.fonts.characters", some)
     records = (
@@ -103,7 +104,7 @@ def test_traditional_pen_traces_get_big5_as_well(tmp_path, monkeypatch):
     )
     (tmp_path / "w.pot").write_bytes(b"".join(records))
     report = zihand.make_font(tmp_path / "w.pot", tmp_path / "w.ttf")
-    assert set(some(Charset.GB2312) + some(Charset.BIG5)) <= set(report.characters)
+    assert set(some(Charset.STANDARD) + some(Charset.BIG5)) <= set(report.characters)
     assert TTFont(report.font)["OS/2"].ulCodePageRange1 == 1 | 1 << 18 | 1 << 20
 
 

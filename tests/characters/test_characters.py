@@ -15,7 +15,8 @@ from zihand.characters.reference import Character, reference
 
 def test_character_sets_are_whole():
     sizes = {charset.value: len(set(characters(charset))) for charset in Charset}
-    assert sizes == {"gb2312": 6763, "gb2312-1": 3755, "big5": 5401, "all": 9574}
+    assert sizes == {"standard": 8230, "gb2312": 6763, "gb2312-1": 3755, "big5": 5401, "all": 10813, "gbk": 21178}
+    assert {*"啰瞭喆玥𬺓"} <= {*characters(Charset.STANDARD)}
     assert all(char in reference() for char in characters(Charset.GB2312))
 
 

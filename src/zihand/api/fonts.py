@@ -80,7 +80,8 @@ def make_font(
     inputs, transcript, accept: as for `collect`.
     output: a `.ttf` or `.woff2` file. It is replaced only once the new font is whole.
     name: the name in font menus; by default the output's.
-    charset: "gb2312", "gb2312-1", "big5" or "all". By default GB2312, and Big5 too for traditional samples.
+    charset: "standard", "gb2312", "gb2312-1", "big5", "gbk" or "all". By default "standard", which is GB2312 with
+        通用规范汉字表, and Big5 too for traditional samples.
     include: further characters to put in the font.
     seed: picks among equally good ways to compose a character.
     neatness: of composed characters, from 0, the writer's full cursive, to 1, a tidy version of their hand.
@@ -104,7 +105,7 @@ def make_font(
     with maker.learn(Look(seed, neatness, weight), skipped, progress) as learnt, threadpool_limits(1):
         # 3. Choose the characters.
         traditional = charset == Charset.BIG5 or is_traditional(learnt.written)
-        has_big5 = charset in (Charset.BIG5, Charset.ALL) if charset else traditional
+        has_big5 = charset in (Charset.BIG5, Charset.GBK, Charset.ALL) if charset else traditional
         asked = _asked(charset, traditional, include, learnt)
         chars = sorted(filter(learnt.glyphs.can_draw, asked))
         # 4. Draw them.
@@ -173,9 +174,9 @@ def _engine(
 
 
 def _asked(charset: str | None, traditional: bool, include: str, learnt: Learnt) -> set[str]:
-    charsets = [Charset(charset)] if charset else [Charset.GB2312, Charset.BIG5][: 1 + traditional]
+    charsets = [Charset(charset)] if charset else [Charset.STANDARD, Charset.BIG5][: 1 + traditional]
     hanzi = "".join(map(characters, charsets))
-    return {*hanzi, *lettered(), *learnt.written, *learnt.chosen, *filter(str.isprintable, include)}
+    return {*hanzi, "〇", *lettered(), *learnt.written, *learnt.chosen, *filter(str.isprintable, include)}
 
 
 def _glyphs(source: GlyphSource, chars: list[str], variants: int, progress: Progress | None) -> Iterator[Glyph]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
+from importlib.resources import files
 
 from zihand.characters.reference import reference
 
@@ -10,17 +11,23 @@ TRADITIONAL_SHARE = 0.25  # of the characters that belong to one script only; ol
 
 
 class Charset(StrEnum):
+    STANDARD = "standard"  # 8,230: GB2312, and the 8,105 of 通用规范汉字表
+    GBK = "gbk"  # those, and all of GBK's, in both scripts
     GB2312 = "gb2312"  # 6,763 simplified characters
     GB2312_1 = "gb2312-1"  # its 3,755 common ones
     BIG5 = "big5"  # the 5,401 common traditional characters
-    ALL = "all"  # every character that has reference strokes
+    ALL = "all"  # the standard ones, and every other that has reference strokes
 
 
 @cache
 def characters(charset: Charset) -> str:
     """The hanzi of a set."""
+    if charset == Charset.STANDARD:
+        return _joined(characters(Charset.GB2312), files(__package__).joinpath("data/tgh.txt").read_text("utf-8"))
+    if charset == Charset.GBK:  # it has all that Unicode 1.1 had
+        return _joined(characters(Charset.STANDARD), map(chr, range(0x4E00, 0x9FA6)))
     if charset == Charset.ALL:
-        return "".join(reference())
+        return _joined(reference(), characters(Charset.STANDARD))
     encoding, first, last = {
         Charset.GB2312: ("gb2312", 0xB0A1, 0xF7FE),
         Charset.GB2312_1: ("gb2312", 0xB0A1, 0xD7F9),
@@ -28,6 +35,10 @@ def characters(charset: Charset) -> str:
     }[charset]
     decoded = (code.to_bytes(2).decode(encoding, "ignore") for code in range(first, last + 1))
     return "".join(filter(is_hanzi, decoded))
+
+
+def _joined(first: Iterable[str], second: Iterable[str]) -> str:
+    return "".join(dict.fromkeys([*first, *second]))
 
 
 def is_hanzi(char: str) -> bool:

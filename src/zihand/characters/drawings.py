@@ -15,10 +15,17 @@ from zihand.ink.curves import box, spaced
 from zihand.numeric import Floats
 
 BEARING = 0.065  # ems on each side of a narrow one's centre lines
+NARROWEST = 0.24  # ems of advance; with less, 13 reads as B
 
 
 def has_drawing(char: str) -> bool:
     return char in _table() or char in symbols()
+
+
+def component_strokes(name: str) -> tuple[Floats, ...]:
+    """The medians of a part of a hanzi, if it is one of the few that are drawn here."""
+    kind, text = _table().get(name, ("", ""))
+    return tuple(spaced(_curve(stroke), 0.03) for stroke in text.split(";")) if kind == "component" else ()
 
 
 @cache
@@ -33,7 +40,7 @@ def drawings(char: str) -> tuple[Symbol, ...]:
 
 def _with_bearings(strokes: tuple[Floats, ...]) -> Symbol:
     (middle, _), (width, _) = box(np.concatenate(strokes))
-    advance = float(width) + 2 * BEARING
+    advance = max(float(width) + 2 * BEARING, NARROWEST)
     return Symbol(tuple(stroke + np.array([advance / 2 - middle, 0]) for stroke in strokes), advance)
 
 

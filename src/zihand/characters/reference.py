@@ -79,8 +79,8 @@ class PartTable(NamedTuple):
 class Reference(Mapping[str, Character]):
     """All the reference characters, each unpacked when first asked for."""
 
-    def __init__(self) -> None:
-        with files(__package__).joinpath("data/reference.npz").open("rb") as file:
+    def __init__(self, packed: str = "reference.npz") -> None:
+        with files(__package__).joinpath("data", packed).open("rb") as file:
             self._data = dict(np.load(file))
         self._rows = {chr(code): row for row, code in enumerate(self._data["chars"].tolist())}
         self._points = self._data["points"] / GRID

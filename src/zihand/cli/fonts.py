@@ -23,8 +23,8 @@ def font(
     inputs: Annotated[list[Path] | None, INPUTS] = None,
     name: Annotated[str | None, typer.Option(help="The name in font menus. [default: the output's]")] = None,
     charset: Annotated[
-        Literal["gb2312", "gb2312-1", "big5", "all"] | None,
-        typer.Option(help="Which hanzi to draw. [default: gb2312, and big5 too for traditional samples]"),
+        Literal["standard", "gb2312", "gb2312-1", "big5", "gbk", "all"] | None,
+        typer.Option(help="Which hanzi to draw. [default: standard, and big5 too for traditional samples]"),
     ] = None,
     include: Annotated[list[str] | None, typer.Option(help="Further characters to draw.", metavar="字…")] = None,
     seed: Annotated[int, typer.Option(help="Picks among equally good ways to compose a character.")] = 0,

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from urllib.parse import quote
 
-from zihand.characters.reference import reference
+from zihand.characters.assembly import is_doubtful
 from zihand.engines.parts.proof import Method, Proof
 from zihand.formats.signature import signed
 from zihand.messages import Message
@@ -19,9 +19,9 @@ def proof_page(font_file: str, family: str, proofs: Mapping[str, Proof], suggest
     from jinja2 import Environment  # slow to load
 
     def doubt(char: str) -> float:
-        return proofs[char].doubt + (char not in reference())  # its strokes are put together by rule, and unread
+        return proofs[char].doubt + is_doubtful(char)  # proofreading trusts the printed form
 
-    ranked = [(char, proofs[char], char not in reference()) for char in sorted(sorted(proofs), key=doubt, reverse=True)]
+    ranked = [(char, proofs[char], is_doubtful(char)) for char in sorted(sorted(proofs), key=doubt, reverse=True)]
     counts = Counter(proof.method for proof in proofs.values())
     template = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(
         files(__package__).joinpath("proof.html").read_text("utf-8")
