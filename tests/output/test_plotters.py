@@ -47,8 +47,8 @@ def test_scraps_become_a_join_or_a_detour_and_strokes_keep_their_order():
 
 def test_plain_letters_are_written_as_people_write_them(taught):
     engine = taught()
-    paths = {char: pen_strokes(engine.draw(char)) for char in "adgmWZ7kBME"}
-    assert list(map(len, paths.values())) == [1] * 7 + [2] * 3 + [3]
+    paths = {char: pen_strokes(engine.draw(char)) for char in "adgmWZ7MkBE"}
+    assert list(map(len, paths.values())) == [1] * 8 + [2] * 2 + [3]
     assert (np.diff(paths["W"][0][::12, 0]) > 0).all()
 
 

@@ -3,6 +3,7 @@
 `symbols` has the printed shapes, by which writing is asked for and checked. These are what goes into a font.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
@@ -10,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from zihand.characters.symbols import SPACING, Symbol, symbols
+from zihand.characters.symbols import SPACING, Symbol, plain_form, symbols
 from zihand.ink.curves import box, spaced
 from zihand.numeric import Floats
 
@@ -20,6 +21,12 @@ NARROWEST = 0.24  # ems of advance; with less, 13 reads as B
 
 def has_drawing(char: str) -> bool:
     return char in _table() or char in symbols()
+
+
+def is_drawn(char: str, strokes: Sequence[Floats]) -> bool:
+    """Whether the strokes were made from a character's drawing, point for point, and so are in writing order."""
+    char, counts = plain_form(char), list(map(len, strokes))
+    return char in _table() and any(list(map(len, form.strokes)) == counts for form in drawings(char))
 
 
 def component_strokes(name: str) -> tuple[Floats, ...]:

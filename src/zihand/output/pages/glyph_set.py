@@ -8,6 +8,7 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
+from zihand.characters.drawings import is_drawn
 from zihand.characters.symbols import is_plain, is_wide, symbols
 from zihand.ink.curves import box, length
 from zihand.ink.glyph import UNBROKEN, Glyph, GlyphSource
@@ -81,7 +82,7 @@ class GlyphSet:
 
     def is_writers(self, char: str) -> bool:
         """Whether a symbol is in the writer's own shape."""
-        return char in self._drawn and not is_plain(char, self._drawn[char].strokes)
+        return char in self._drawn and not any(made(char, self._drawn[char].strokes) for made in (is_plain, is_drawn))
 
     def next(self, char: str, scale: float = 1) -> Glyph:
         """The glyph for the character's next occurrence, which is to be set at that scale."""

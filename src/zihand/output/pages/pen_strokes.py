@@ -11,6 +11,7 @@ from itertools import combinations, pairwise, product
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from zihand.characters.drawings import is_drawn
 from zihand.characters.forms import form_of, has_form
 from zihand.characters.symbols import in_hand_order, is_plain, symbols
 from zihand.ink.curves import box, length, resample
@@ -31,6 +32,8 @@ SPECK = 0.07  # a shorter one that touches nothing is dust
 def pen_strokes(glyph: Glyph) -> tuple[Floats, ...]:
     """A hanzi has no more of them than its reference has."""
     char, runs = glyph.char, list(glyph.strokes)
+    if is_drawn(char, runs):
+        return glyph.strokes
     if is_plain(char, runs):
         return tuple(in_hand_order(char, runs))
     if has_form(char):
