@@ -252,8 +252,8 @@ def test_the_preview_follows_sliders_and_choices_and_says_why_not(page, server):
     expect(outline(page, "晓")).not_to_have_attribute("d", wanted)
     assert server.labels("chosen") == []
 
-    page.get_by_label("The text to preview").fill("永あ")
-    expect(page.locator("aside .lacking")).to_contain_text("あ")
+    page.get_by_label("The text to preview").fill("永한")
+    expect(page.locator("aside .lacking")).to_contain_text("한")
 
 
 def test_a_font_and_a_letter_outlive_the_server_and_are_marked_when_outdated(page, server):

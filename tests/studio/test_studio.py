@@ -152,10 +152,10 @@ def test_asking_again_for_a_job_that_is_under_way_starts_no_other():
 def test_a_letter_is_made_from_its_attached_files_and_is_fresh_again_after_an_undo(client):
     studio = client()
     studio.patch("/api/settings", json={"output": "gcode", "paper": "custom", "custom_paper": "100 x 80"})
-    studio.post("/api/uploads/letter/document", files={"file": ("card.md", "# 请\n{{名}}あ".encode())})
+    studio.post("/api/uploads/letter/document", files={"file": ("card.md", "# 请\n{{名}}한".encode())})
     studio.post("/api/uploads/letter/fields", files={"file": ("list.csv", "名\n林\n王\n李\n".encode())})
     preview = studio.post("/api/letter/preview").json()
-    assert (len(preview["pictures"]), preview["is_cut"], preview["missing"]) == (2, True, "あ")
+    assert (len(preview["pictures"]), preview["is_cut"], preview["missing"]) == (2, True, "한")
     studio.post("/api/letter")
     state = finished(studio, "letter")
     assert (state["made"]["letter"]["pages"], state["made"]["letter"]["name"]) == (3, "letter.zip")
