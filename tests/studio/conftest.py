@@ -55,7 +55,7 @@ def diary(tmp_path_factory):
 @pytest.fixture
 def me(written_hand, monkeypatch):
     """Always at one path, so that its samples are analysed once. A few characters stand in for each set."""
-    monkeypatch.setattr("zihand.api.fonts.symbols", lambda: " ，。")
+    monkeypatch.setattr("zihand.api.fonts.lettered", lambda: " ，。")
     monkeypatch.setattr("zihand.api.fonts.characters", lambda _: "见字如面")
     monkeypatch.setattr("zihand.api.proofreading.characters", lambda _: "晓啼落清河树样林鹰赢藏")
     monkeypatch.setattr("zihand.api.editor.HandEditor.warm_up", lambda _: None)
