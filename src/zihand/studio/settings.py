@@ -21,7 +21,7 @@ class LookSettings(BaseModel):
 
 class FontSettings(LookSettings):
     name: Word = ""
-    charset: Literal["auto", "gb2312", "big5", "all"] = "auto"
+    charset: Literal["auto", "standard", "big5", "all", "gbk"] = "auto"
     include: Text = ""
     variants: int = 1
 

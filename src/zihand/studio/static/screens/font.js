@@ -37,7 +37,7 @@ export function font() {
     <h1>${t("font.title")}</h1>
     ${isEmpty() ? nothingYet() : html`
       <div class="fields">
-        ${look()} ${text("name", { hint: t("font.mine") })} ${choice("charset", ["auto", "gb2312", "big5", "all"])}
+        ${look()} ${text("name", { hint: t("font.mine") })} ${choice("charset", ["auto", "standard", "big5", "all", "gbk"])}
         ${text("include", { most: 2000 })} ${choice("variants", [1, 2, 3, 4], (count) => t(count > 1 ? "font.variants" : "font.variant", count))}
       </div>
       <div class="actions">${starter("font", t(last ? "font.again" : "font.make"), !last || last.changed.length > 0)}</div>
