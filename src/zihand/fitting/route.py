@@ -92,7 +92,7 @@ class RoadMap:
     def _left_over(self, routes: list[list[int]]) -> list[list[int]]:
         used = {link for route in routes for a, b in pairwise(route) for link in ((a, b), (b, a))}
         links = [(a, b) for a, b in self.skeleton.links.tolist() if (a, b) not in used]
-        return chains(links, frozenset(node for route in routes for node in route))
+        return [chain.tolist() for chain in chains(links, frozenset(node for route in routes for node in route))]
 
     def _extend(self, route: list[int], chain: list[int], degree: Ints) -> bool:
         """Add the chain to the route if it starts at one of the route's ends and carries it on."""

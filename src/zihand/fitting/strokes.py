@@ -68,7 +68,7 @@ def free_strokes(ink: Field) -> list[Floats]:
     """Pen paths for a character with no reference: the skeleton's branches, from the top left."""
     skeleton = thin(ink)
     lone = np.setdiff1d(np.arange(len(skeleton.points)), skeleton.links)[:, None]
-    branches = [skeleton.points[nodes] for nodes in (*chains(skeleton.links.tolist()), *lone)]
+    branches = [skeleton.points[nodes] for nodes in (*chains(skeleton.links), *lone)]
     paths = settle(branches, ink.edge(), 3 * ink.pixel)
     paths = [path if path[0, :2].sum() <= path[-1, :2].sum() else path[::-1].copy() for path in paths]
     return sorted(paths, key=lambda path: path[0, :2].sum())

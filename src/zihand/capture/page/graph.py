@@ -4,18 +4,17 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from scipy.spatial import KDTree
 
 from zihand.ink.field import Field
 from zihand.ink.skeleton import thin
-from zihand.numeric import Bitmap, Floats, Ints, Mask, compiled_brief
+from zihand.numeric import Bitmap, Floats, Ints, Mask, compiled, compiled_brief
 
 ZOOM = 1.6  # the scale at which the ink is thinned, as a multiple of the page's
 EDGE, CORE = 0.45, 0.62  # the darkness down to which a stroke is followed, and that a blot must reach
 BRANCH, CORNER = 0.35, 0.6  # the cost of parting a stroke that ends on another, and at a corner; elsewhere it is 1
 UNIT = 200  # flows are whole numbers
+UNREACHED, SOURCE = -2, -1
 
 
 def blots_of(darkness: Floats) -> Ints:
@@ -141,12 +140,37 @@ def pieces_of(links: Ints, count: int) -> Ints:
 
 def least_cut(pulls: Floats, links: Ints, costs: Floats) -> Mask:
     """Which nodes go to the second side, when each is pulled there by so much and each link costs so much to cut."""
-    count = len(pulls)
-    nodes, source, sink = np.arange(count), count, count + 1
-    starts = np.concatenate([*links.T, np.where(pulls > 0, source, nodes)]).astype(np.int32)
-    ends = np.concatenate([*links.T[::-1], np.where(pulls > 0, nodes, sink)]).astype(np.int32)
-    room = np.ceil(UNIT * np.concatenate([costs, costs, np.abs(pulls)])).astype(np.int32)
-    graph = csr_array((room, (starts, ends)), shape=(count + 2, count + 2))
-    reached = np.zeros(count + 2, bool)
-    reached[breadth_first_order(graph > maximum_flow(graph, source, sink).flow, source, return_predecessors=False)] = 1
-    return reached[:count]
+    spare = (np.sign(pulls) * np.ceil(UNIT * np.abs(pulls))).astype(np.int64)
+    ends, room = links.ravel().astype(np.int64), np.ceil(UNIT * costs).astype(np.int64).repeat(2)
+    order = np.argsort(ends)
+    return _reached(spare, ends, room, order, np.searchsorted(ends[order], np.arange(len(pulls) + 1))) > UNREACHED
+
+
+@compiled
+def _reached(spare: Ints, ends: Ints, room: Ints, order: Ints, starts: Ints) -> Ints:
+    """Push flow along shortest paths from nodes that have some to spare to those that lack it, until none will go.
+
+    Arc k leaves `ends[k]`, and k ^ 1 is its reverse. Returns the arc by which each node can then still be reached.
+    SciPy's call costs ten times the work, on two characters.
+    """
+    came, queue, is_done = spare.copy(), spare.copy(), False
+    while not is_done:
+        at, size, is_done = 0, 0, True
+        for node in range(len(spare)):
+            came[node], queue[size] = SOURCE if spare[node] > 0 else UNREACHED, node
+            size += spare[node] > 0
+        while at < size:
+            node, at = queue[at], at + 1
+            for arc in order[starts[node] : starts[node + 1]]:
+                if room[arc] > 0 and came[ends[arc ^ 1]] == UNREACHED:
+                    came[ends[arc ^ 1]], queue[size], size = arc, ends[arc ^ 1], size + 1
+            if spare[node] < 0:
+                flow, back, is_done = -spare[node], node, False
+                while came[back] != SOURCE:
+                    flow, back = min(flow, room[came[back]]), ends[came[back]]
+                flow = min(flow, spare[back])
+                spare[back], spare[node] = spare[back] - flow, spare[node] + flow
+                while came[node] != SOURCE:
+                    arc = came[node]
+                    room[arc], room[arc ^ 1], node = room[arc] - flow, room[arc ^ 1] + flow, ends[arc]
+    return came
