@@ -32,6 +32,7 @@ from zihand.engines.parts.tuning import (
     RETRIES,
     SIMPLE_STROKES,
     STRAY_AS_FAR,
+    TIDYING,
 )
 from zihand.fitting.fit import Fit
 from zihand.ink.curves import length
@@ -49,7 +50,22 @@ COSTS = {
 }
 
 
-PLANS = Method.WRITTEN_PARTS, *[Method.OTHER_PARTS] * RETRIES, Method.TIDIED, Method.PLAIN, Method.PLAIN
+class Plan(NamedTuple):
+    """A way of composing, with the most boldness that it allows and the least neatness."""
+
+    method: Method
+    boldness: float = np.inf
+    neatness: float = 0.0
+
+
+# Most that fail with several sets of parts do so by the layout, so that gives way before the writer's strokes do.
+PLANS = (
+    Plan(Method.WRITTEN_PARTS),
+    *[Plan(Method.OTHER_PARTS)] * RETRIES,
+    *(Plan(Method.TIDIED, *limits) for limits in TIDYING),
+    Plan(Method.PLAIN, MILD, 1.0),
+    Plan(Method.PLAIN, 0.0, 1.0),
+)
 
 
 class Attempt(NamedTuple):
@@ -114,20 +130,18 @@ class Composer:
         standards = np.maximum(margins, 0) + neatness * CLEAREST, strays, strict, forms.counts <= SIMPLE_STROKES
         every, (slanted, moves), stock = Targets.of(forms), self._layout.expect(forms), self._library.stock
         boldness = np.repeat(between(BOLDNESS, neatness**2), forms.counts)  # the layout is the last thing to be tidied
-        banned, covers = [list[int]() for _ in chars], list[Cover]()
-        for number, method in enumerate(PLANS):
+        banned = [list[int]() for _ in chars]
+        for number, (method, boldest, neatest) in enumerate(PLANS):
             if not len(at := np.flatnonzero(wanted)):
                 return
             targets, rows = every.picked(at)
-            is_own, own_rngs = number <= RETRIES, [rngs[char] for char in at.tolist()]
-            bold = np.minimum(boldness[rows], np.inf if is_own else MILD if number < len(PLANS) - 1 else 0)
-            expected = slanted[rows] + bold[:, None, None] * moves[rows]
-            if is_own:
-                covers.append(cover := self._library.cover(targets, expected, own_rngs, [banned[char] for char in at]))
-            else:
-                cover = Cover._make(array[rows] for array in covers[0])
-                cover = plain(targets, cover) if method == Method.PLAIN else cover
-            counts, tidiness = forms.counts[at].tolist(), neatness[at] if is_own else np.ones(len(at))
+            if method != PLANS[number - 1].method != Method.WRITTEN_PARTS:  # the parts may not have been to blame
+                banned = [[] for _ in chars]
+            own_rngs = [rngs[char] for char in at.tolist()]
+            expected = slanted[rows] + np.minimum(boldness[rows], boldest)[:, None, None] * moves[rows]
+            cover = self._library.cover(targets, expected, own_rngs, [banned[char] for char in at])
+            cover = plain(targets, cover) if method == Method.PLAIN else cover
+            counts, tidiness = forms.counts[at].tolist(), np.maximum(neatness[at], neatest)
             for_joins, for_pieces = np.hstack([rng.random((2, n)) for rng, n in zip(own_rngs, counts, strict=True)])
             asked = Standards._make(array[at] for array in standards)
             drafts = compose(targets, expected, cover, stock, tidiness, for_pieces)
@@ -136,7 +150,7 @@ class Composer:
             verdicts = proofread([chars[char] for char in at.tolist()], drafts, targets, expected, cover.pieces, asked)
             drafts = drafts._replace(points=drafts.points[: drafts.used[0]].copy())
             yield (attempt := Attempt(method, at, targets.firsts, cover, drafts, verdicts))
-            for place in np.flatnonzero(wanted[at]).tolist() if number < RETRIES else ():
+            for place in np.flatnonzero(wanted[at]).tolist():
                 banned[at[place]] += _blamed(attempt, place)
 
     def proof(self, char: str, attempt: Attempt, place: int) -> Proof:

@@ -1,14 +1,13 @@
 """The numbers that decide how a composed hanzi looks, by step. `benchmarks/quality.py` measures a change to any.
 
-Lengths are in ems. A pair runs from the writer's full cursive to their tidiest. Compiled loops take these as arguments,
-since Numba's cache would not notice a change in this file.
+Lengths are in ems. A pair runs from the writer's full cursive to their tidiest.
 """
 
 from typing import NamedTuple
 
 # 1. Layout: where the writer would put each stroke. Variances are against that of a habit of displacement.
 BOLDNESS = 1.1, 0.3  # of their habits. Above 1 it makes up for a regression's pull toward print.
-MILD = 0.8  # the boldness once written parts have failed
+MILD = 0.8  # the boldness of plain strokes
 STRETCH = 10.0  # the variance of a habit of stretching, for each square em from the middle
 PLACE_NOISE, SHAPE_NOISE = 0.025, 0.03  # those of one writing of a stroke; more trusts single samples less
 SHARED_NOISE, SHARED_REACH = 0.04, 0.2  # that of a slip that moves neighbouring strokes together; and its reach
@@ -44,6 +43,7 @@ SIMPLE_STROKES = 6  # a character of so few is told from its look-alikes by its 
 READ_AS_WELL = 0.75, 0.05  # the quantile of their own samples' margins that a composed character must match
 STRAY_AS_FAR = 0.92, 0.05  # likewise for the longest flourish in each
 RETRIES = 3  # with other pieces
+TIDYING = (0.6, 0.3), (0.6, 0.6), (0.3, 0.6), (0.3, 0.9), (0.0, 0.9)  # then the boldness and neatness of each further try
 CARE_BY_STROKES = (4, 5, 8), (0.65, 0.35, 0)  # the least neatness that a character gets
 CARE_BY_FREQUENCY = (-3.8, -3.4), (0, 0.4)  # and by its log10 frequency
 CARE_IF_RARE = 0.4  # and outside the common set, where a reader cannot guess from the outline
