@@ -171,14 +171,12 @@ def _redrawn(char: str, strokes: Sequence[Floats], weight: float) -> Glyph:
 
 
 def _as_written(exemplar: Exemplar, model: HandModel, weight: float) -> Glyph:
-    glyph = exemplar.glyph
-    if weight != 1:
-        glyph = _redrawn(glyph.char, glyph.strokes, weight)
-    if exemplar.fit:
-        scale = model.sizing.written(exemplar.fit)
-    elif glyph.char not in symbols() and is_wide(glyph.char):
+    glyph, (scale, evening) = exemplar.glyph, model.sizing.written(exemplar.fit) if exemplar.fit else (0.0, 1.0)
+    if weight * evening != 1:
+        glyph = _redrawn(glyph.char, glyph.strokes, weight * evening)
+    if not exemplar.fit and glyph.char not in symbols() and is_wide(glyph.char):
         extent = box(np.concatenate(glyph.contours))[1].max()
         scale = float(np.clip(model.sizing.cell, 0.55 / extent, 0.9 / extent))
-    else:
+    elif not exemplar.fit:
         return model.lettering.written(glyph, weight != 1)
     return glyph.moved(*centred([contour * (1, 1, 0) for contour in glyph.contours], scale))

@@ -9,7 +9,6 @@ from zihand.engines.parts.draft import Drafts
 from zihand.engines.parts.tuning import PLUMP
 from zihand.engines.parts.weight import weigh
 from zihand.fitting.fit import chain
-from zihand.ink.curves import bounds
 from zihand.numeric import Floats, Ints, compiled, runs_of
 
 
@@ -30,8 +29,7 @@ def finish_all(
         begin, own = starts[firsts[at]], starts[firsts[at] :]
         count = chain(drafts.points, drafts.lines[picks[at]][: drafts.counts[picks[at]]], points[begin:], own)
         path = points[begin : begin + own[count]]
-        left, top, right, bottom = bounds(path, 0.0)
-        weigh(path, own[: count + 1], pens[at] * (right - left + bottom - top), broadest)
+        weigh(path, own[: count + 1], pens[at] / scales[at], broadest)
         scale, x, y = placement(path, scales[at])
         for i in range(len(path)):
             path[i, 0], path[i, 1], path[i, 2] = path[i, 0] * scale + x, path[i, 1] * scale + y, path[i, 2] * scale

@@ -8,11 +8,14 @@ from zihand.characters.forms import FormBatch, forms_of
 from zihand.engines.parts.layout import Layout
 from zihand.engines.parts.tuning import USUAL_EXTENT
 from zihand.fitting.fit import Fit
-from zihand.ink.curves import box
 from zihand.numeric import Floats
 
 ORDINARY = "的我这说想国都时家要道样种新间得"  # common characters of middling density, in every layout
 OWN_SIZE = 0.1  # how far a written character may depart from its expected size; more is likely the cropping
+OWN_WEIGHT = 0.08  # and from its expected weight; more would stand out in a line, or is another pen
+LIGHTENING = (
+    0.25  # the most by which the pen thins as ink is added, as a power. A brush does, and a ballpoint does not.
+)
 
 
 class Sizing:
@@ -23,37 +26,35 @@ class Sizing:
         self._ordinary = _measures(ordinary).mean(0)
         measures = _measures(forms) - self._ordinary
         self._range = measures.min(0) - 0.2, measures.max(0) + 0.2
-        growths = np.array([box(np.concatenate(fit.strokes))[1].sum() for fit in fits]) / _girths(forms)
-        observed = np.log([(1 / fit.scale, fit.pen / growth) for fit, growth in zip(fits, growths, strict=True)])
-        centred = measures - measures.mean(0)
-        slopes = np.linalg.solve(centred.T @ centred + 0.1 * np.eye(2), centred.T @ observed)
+        cells, centred = -np.log([fit.scale for fit in fits]), measures - measures.mean(0)
+        slopes = np.linalg.solve(centred.T @ centred + 0.1 * np.eye(2), centred.T @ cells)
         # Tightly cropped images make every character seem one size. Print's own proportions are then the better guide.
-        slopes[:, 0] = np.clip(slopes[:, 0], (0, -0.3), (0.4, 0.3))
-        self._slopes = slopes
-        cells, self._pen = np.exp(np.median(observed - measures @ slopes, 0))
-        sizes = ordinary.sizes(np.add(*layout.expect(ordinary)))
-        self._zoom = USUAL_EXTENT / sizes.max(1).mean()
-        self.cell = float(self._zoom / cells)  # ems to a side of the writer's cell
-        growth = np.mean(sizes.sum(1) / _girths(ordinary))
-        self.pen = float(self._pen * growth * self._zoom)  # the radius, in ems, in an ordinary character
+        self._growth = np.clip(slopes, (0, -0.3), (0.4, 0.3))
+        self._zoom = USUAL_EXTENT / ordinary.sizes(np.add(*layout.expect(ordinary))).max(1).mean()
+        self.cell = float(self._zoom / np.exp(np.median(cells - measures @ self._growth)))  # ems to a side of one
+        pens, inks = np.log([fit.pen for fit in fits]) + cells + np.log(self._scales(fits)), centred[:, 0]
+        self._lightening = np.clip(inks @ pens / (inks @ inks + 0.1), -LIGHTENING, 0)
+        self.pen = float(np.exp(np.median(pens - self._lightening * measures[:, 0])))  # in an ordinary character
 
     def expect(self, forms: FormBatch) -> tuple[Floats, Floats]:
-        """For strokes that lie on their reference: the scale to the em box, and the pen's radius before that scale.
+        """For strokes that lie on their reference: the scale to the em box, and the pen's radius there."""
+        scales, inks = self._expected(forms)
+        return scales, self.pen * np.exp(self._lightening * inks)
 
-        The radius is for each em of the strokes' girth: their width and height together.
-        """
+    def written(self, fit: Fit) -> tuple[float, float]:
+        """The scale from a written character's cell to the em box, and the weight that matches it to the rest."""
+        (scale,), (pen,) = self._scales([fit]), self.expect(forms_of(fit.char))[1]
+        weight = float(pen * fit.scale / (fit.pen * scale))
+        return float(scale), weight if abs(np.log(weight)) > OWN_WEIGHT else 1.0
+
+    def _expected(self, forms: FormBatch) -> tuple[Floats, Floats]:
+        """Each character's scale, and its measure of ink."""
         measures = np.clip(_measures(forms) - self._ordinary, *self._range)
-        size, pen = np.exp((measures[:, :, None] * self._slopes).sum(1)).T
-        return size * self._zoom, pen * self._pen / _girths(forms)
+        return self._zoom * np.exp((measures * self._growth).sum(1)), measures[:, 0]
 
-    def written(self, fit: Fit) -> float:
-        """The scale from a written character's cell to the em box."""
-        expected = self.expect(forms_of(fit.char))[0][0] * fit.scale
-        return float(np.clip(self.cell, expected * (1 - OWN_SIZE), expected * (1 + OWN_SIZE)))
-
-
-def _girths(forms: FormBatch) -> Floats:
-    return forms.sizes(forms.anchors).sum(1)
+    def _scales(self, fits: Sequence[Fit]) -> Floats:
+        expected = self._expected(forms_of([fit.char for fit in fits]))[0] * [fit.scale for fit in fits]
+        return np.clip(self.cell, expected * (1 - OWN_SIZE), expected * (1 + OWN_SIZE))
 
 
 def _measures(forms: FormBatch) -> Floats:
