@@ -29,6 +29,7 @@ from zihand.messages import Message
 from zihand.output.font_file import as_woff2, truetype
 from zihand.output.names import check_family
 from zihand.output.preview import preview
+from zihand.output.rhythm import Rhythm
 from zihand.progress import Progress, tracked
 
 FREQUENT = 600  # hanzi that get variants: about three quarters of running text
@@ -109,7 +110,7 @@ def make_font(
         asked = _asked(charset, traditional, include, learnt)
         chars = sorted(filter(learnt.glyphs.can_draw, asked))
         # 4. Draw them.
-        font = truetype(_glyphs(learnt.glyphs, chars, variants, progress), family, has_big5)
+        font = truetype(_glyphs(learnt.glyphs, chars, variants, progress), family, has_big5, Rhythm.of(learnt.spacings))
 
     # 5. Write the font, and what goes beside it.
     found = maker.findings(family, traditional)

@@ -22,6 +22,7 @@ from zihand.engines import Look
 from zihand.errors import InputError, OutputError
 from zihand.files import PathName
 from zihand.formats import fonts, images
+from zihand.formats.entries import Hand
 from zihand.formats.folders import parsed
 from zihand.formats.samples import Skipped
 from zihand.formats.signature import signed
@@ -38,6 +39,7 @@ from zihand.output.pages.scan import scanned
 from zihand.output.pages.stacking import Stack
 from zihand.output.pages.svg import as_svg
 from zihand.output.pages.typeset import characters_of, fewest_pages, typeset
+from zihand.output.rhythm import Rhythm
 from zihand.parallel import parallel_map
 from zihand.progress import Progress, tracked
 
@@ -121,10 +123,11 @@ def write(
     skipped: list[Skipped] = []
     by_strokes = pen_paths or animate or suffix == ".gcode"
     with threadpool_limits(1):
-        glyph_source, doubtful = _glyph_source(sources, Look(seed, neatness, weight), skipped, progress)
+        glyph_source, held = _glyph_source(sources, Look(seed, neatness, weight), skipped, progress)
         if isinstance(glyph_source, fonts.Font) and by_strokes:
             raise InputError(Message("font-no-pen-paths"))
-        glyph_set = GlyphSet(glyph_source, characters, vertical, by_strokes, seed, progress)
+        rhythm = Rhythm.of(held.spacings.values(), vertical) if held else Rhythm()
+        glyph_set = GlyphSet(glyph_source, characters, vertical, by_strokes, seed, progress, rhythm)
     stacks = _checked_pages(typeset(document, glyph_set, sheet, layout.indent))
     files, rng = _page_files(path, len(stacks)), np.random.default_rng(seed % 2**64)
     outputs.check(files)
@@ -154,7 +157,7 @@ def write(
         len(stacks),
         glyph_set.missing,
         tuple(skipped),
-        doubtful,
+        doubtful_of(held.entries) if held else (),
         document.left_out,
         program.seconds if suffix == ".gcode" else None,
         sheet.lines * bool(sheet.surface) if background and ruling is None else None,
@@ -227,13 +230,13 @@ def _stale_pages(first: Path, kept: int, outputs: Outputs) -> list[Path]:
 
 def _glyph_source(
     sources: list[Path | Sample], look: Look, skipped: list[Skipped], progress: Progress | None
-) -> tuple[GlyphSource, tuple[Doubtful, ...]]:
+) -> tuple[GlyphSource, Hand | None]:
     if font := _lone_font(sources):
-        return parsed(font, lambda data: fonts.Font(data, str(font))), ()
+        return parsed(font, lambda data: fonts.Font(data, str(font))), None
     from zihand.api.learning import learn_inputs  # slow to load
 
     engine, hand, _ = learn_inputs(sources, None, "", look, skipped, progress)
-    return engine, doubtful_of(hand.entries)
+    return engine, hand
 
 
 def _lone_font(sources: list[Path | Sample]) -> Path | None:

@@ -18,6 +18,8 @@ from zihand.output import vertical
 from zihand.output.alternates import rotation
 from zihand.output.glyf import ASCENT, DESCENT, EM, Packed, pack
 from zihand.output.names import name_records
+from zihand.output.proportional import proportional
+from zihand.output.rhythm import Rhythm
 
 LATIN_1, SIMPLIFIED, TRADITIONAL = 0, 18, 20  # bits of OS/2's code page range
 REGULAR = 1 << 6  # of fsSelection
@@ -27,10 +29,13 @@ MISSING = [
 ]
 
 
-def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool) -> bytes:
-    """A whole font file. Glyphs are packed as they come, and not kept. Hanzi that have variants have equally many."""
+def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool, rhythm: Rhythm | None = None) -> bytes:
+    """A whole font file. Glyphs are packed as they come, and not kept. Hanzi that have variants have equally many.
+
+    With a `rhythm`, it offers proportional widths.
+    """
     packed = {".notdef": pack(Glyph.from_strokes("", MISSING))}
-    cmap, punctuation = {}, {}
+    cmap, punctuation, named = {}, {}, []
     variants: dict[str, list[str]] = {}
     for glyph in glyphs:
         name = _name(glyph.char)
@@ -38,6 +43,7 @@ def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool) -> bytes:
         if glyph.variant:
             variants.setdefault(name, [name]).append(name := f"{name}.{glyph.variant}")
         packed[name] = pack(glyph)
+        named.append((glyph.char, name, packed[name]))
         if glyph.char in vertical.SOURCES:
             punctuation[glyph.char] = glyph
     turned = vertical.vertical_forms(punctuation)
@@ -60,7 +66,8 @@ def truetype(glyphs: Iterable[Glyph], family: str, traditional: bool) -> bytes:
     rules = "".join(f"sub {_name(char)} by {_name(char)}.vert;" for char in turned)
     systems = "".join(f"languagesystem {script} dflt;" for script in ("DFLT", "hani", "latn"))
     rotating = rotation(variants, [name for name in cmap.values() if name not in variants])
-    builder.addOpenTypeFeatures(f"{systems} feature vert {{ {rules} }} vert; {rotating}")
+    widths = proportional(named, rhythm) if rhythm else ""
+    builder.addOpenTypeFeatures(f"{systems} feature vert {{ {rules} }} vert; {rotating} {widths}")
     file = BytesIO()
     builder.save(file)
     return file.getvalue()

@@ -1,6 +1,6 @@
 """What `make_font` asks of an engine. Each module here gives that for one of `zihand.engines`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,7 @@ from zihand.api.hands import Doubtful
 from zihand.api.page_tallies import PageTally
 from zihand.engines import Look
 from zihand.formats.samples import Skipped
+from zihand.formats.spacing import Spacing
 from zihand.ink.glyph import GlyphSource
 from zihand.progress import Progress
 
@@ -20,6 +21,7 @@ class Learnt(NamedTuple):
     glyphs: GlyphSource
     written: str = ""
     chosen: str = ""
+    spacings: Collection[Spacing] = ()  # of the writer's pages
 
 
 @dataclass(frozen=True)

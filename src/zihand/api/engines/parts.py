@@ -35,7 +35,8 @@ class PartsFont:
     def learn(self, look: Look, skipped: list[Skipped], progress: Progress | None) -> Iterator[Learnt]:
         learnt = learn_inputs(self._sources, self._transcript, self._accept, look, skipped, progress)
         self._engine, self._hand, self._pages = learnt
-        yield Learnt(self._engine, self._engine.written, "".join(one.char for one in self._hand.chosen))
+        chosen = "".join(one.char for one in self._hand.chosen)
+        yield Learnt(self._engine, self._engine.written, chosen, self._hand.spacings.values())
 
     def findings(self, family: str, traditional: bool) -> Findings:
         proofs, page = self._engine.proofs, proof_path(self._font)

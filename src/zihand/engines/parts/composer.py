@@ -14,7 +14,7 @@ from zihand.characters.forms import FormBatch, packed_form
 from zihand.characters.reference import reference
 from zihand.engines.parts.draft import Drafts, compose, plain
 from zihand.engines.parts.joins import Joins
-from zihand.engines.parts.layout import Layout
+from zihand.engines.parts.layout import Layout, slips
 from zihand.engines.parts.library import Cover, Fragment, Library
 from zihand.engines.parts.mend import mend
 from zihand.engines.parts.proof import Method, PartOrigin, Proof
@@ -99,14 +99,17 @@ class Composer:
         self._strays = np.sort([max(lengths, default=0.0) for lengths in strays])
 
     def best(
-        self, chars: Sequence[str], forms: FormBatch, rngs: Sequence[np.random.Generator]
+        self, chars: Sequence[str], forms: FormBatch, rngs: Sequence[np.random.Generator], repeats: Mask
     ) -> Iterator[tuple[Attempt, Ints]]:
-        """Attempts, each with the places within it of the characters that it composed best."""
+        """Attempts, each with the places within it of the characters that it composed best.
+
+        `repeats` are written as another time: from other parts, and with other slips of the layout.
+        """
         care, clarity = self._care(chars, forms), CLARITY * (_frequencies(chars) > COMMON)
         least, winners = np.full(len(chars), np.inf), np.zeros(len(chars), int)
         last_passed = np.full(len(chars), np.nan)
         tried, wanted = [], np.ones(len(chars), bool)
-        for number, attempt in enumerate(self.attempts(chars, forms, rngs, wanted)):
+        for number, attempt in enumerate(self.attempts(chars, forms, rngs, wanted, repeats)):
             tried.append(attempt)
             at, (doubts, margins, *_) = attempt.chars, attempt.verdicts
             costs = doubts + (1 - care[at]) ** 2 * COSTS[attempt.method] + clarity[at] * np.maximum(margins - CLEAR, 0)
@@ -118,7 +121,7 @@ class Composer:
                 yield attempt, picks
 
     def attempts(
-        self, chars: Sequence[str], forms: FormBatch, rngs: Sequence[np.random.Generator], wanted: Mask
+        self, chars: Sequence[str], forms: FormBatch, rngs: Sequence[np.random.Generator], wanted: Mask, repeats: Mask
     ) -> Iterator[Attempt]:
         """One way after another, each for the characters that are still `wanted`, which the caller may change."""
         neatness = self._neatness + (1 - self._neatness) * self._care(chars, forms)
@@ -131,6 +134,12 @@ class Composer:
         every, (slanted, moves), stock = Targets.of(forms), self._layout.expect(forms), self._library.stock
         boldness = np.repeat(between(BOLDNESS, neatness**2), forms.counts)  # the layout is the last thing to be tidied
         banned = [list[int]() for _ in chars]
+        if len(at := np.flatnonzero(repeats)):
+            (targets, rows), own_rngs = every.picked(at), [rngs[char] for char in at.tolist()]
+            usual = self._library.cover(targets, (slanted + moves)[rows], own_rngs, [[]] * len(at))
+            for char, rng, runs in zip(at.tolist(), own_rngs, np.split(usual.runs, targets.firsts[1:-1]), strict=True):
+                own, banned[char] = slice(*forms.firsts[char : char + 2]), [int(rng.choice(runs))]
+                moves[own] += slips(forms.anchors[own], rng)
         for number, (method, boldest, neatest) in enumerate(PLANS):
             if not len(at := np.flatnonzero(wanted)):
                 return

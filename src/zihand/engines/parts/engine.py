@@ -19,7 +19,7 @@ from zihand.engines.parts.exemplar import Exemplar
 from zihand.engines.parts.finishing import finished
 from zihand.engines.parts.layout import Layout
 from zihand.engines.parts.library import Fragment
-from zihand.engines.parts.proof import Proof
+from zihand.engines.parts.proof import Method, Proof
 from zihand.engines.parts.sizing import Sizing
 from zihand.engines.parts.weight import broadest
 from zihand.errors import InputError
@@ -29,6 +29,8 @@ from zihand.ink.glyph import Glyph, GlyphSource
 from zihand.ink.variants import as_variant, glyph_rng
 from zihand.messages import Message
 from zihand.numeric import Floats
+
+OWN_METHODS = Method.WRITTEN_PARTS, Method.OTHER_PARTS
 
 
 class HandModel(NamedTuple):
@@ -86,7 +88,7 @@ class PartsEngine(GlyphSource):
         )
 
     def draw(self, char: str, variant: int = 0) -> Glyph:
-        """The first variants of a written character are its samples. Later ones are those, slightly bent."""
+        """The first variants of a written character are its samples. Later ones are composed anew from those."""
         return self.draw_batch([(char, variant)])[0]
 
     def draw_batch(self, wanted: Sequence[tuple[str, int]]) -> list[Glyph]:
@@ -94,18 +96,20 @@ class PartsEngine(GlyphSource):
             raise InputError(Message("cannot-compose", char=lacking, point=ord(lacking)))
         model, rngs = self._current_model(), [glyph_rng(self._seed, *one) for one in wanted]
         glyphs = [self._uncomposed(*one, model, rng) for one, rng in zip(wanted, rngs, strict=True)]
-        rest = [at for at, glyph in enumerate(glyphs) if glyph is None]
-        made = self._composed([wanted[at][0] for at in rest], [rngs[at] for at in rest])
+        rest = [at for at, glyph in enumerate(glyphs) if glyph is None or self._is_beyond_samples(*wanted[at])]
+        made = self._composed([wanted[at] for at in rest], [rngs[at] for at in rest])
         for at, (path, proof) in zip(rest, made, strict=True):
             char, variant = wanted[at]
-            glyphs[at] = as_variant(Glyph.from_strokes(char, path), variant, rngs[at])
+            # A sample, only bent, is more like the writer's than one that had to be tidied.
+            if glyphs[at] is None or (proof.method in OWN_METHODS and not proof.faults):
+                glyphs[at] = as_variant(Glyph.from_strokes(char, path), variant, rngs[at])
             if not variant:
                 self.proofs[char] = proof
         return list(filter(None, glyphs))
 
     def composed(self, char: str, rng: np.random.Generator) -> list[Floats]:
         """The pen's path for a hanzi, from parts even if it was written."""
-        return self._composed([char], [rng])[0][0]
+        return self._composed([(char, 0)], [rng])[0][0]
 
     def versions(self, char: str, count: int) -> list[Glyph]:
         """Ways to write a hanzi that differ plainly: the writer's own samples, and then from other and other parts."""
@@ -114,7 +118,8 @@ class PartsEngine(GlyphSource):
         if has_form(char):
             forms, rng = forms_of([char]), glyph_rng(self._seed, char, 0)
             scales, pens = model.sizing.expect(forms)
-            for attempt in islice(model.composer.attempts([char], forms, [rng], np.ones(1, bool)), count - len(glyphs)):
+            attempts = model.composer.attempts([char], forms, [rng], np.ones(1, bool), np.zeros(1, bool))
+            for attempt in islice(attempts, count - len(glyphs)):
                 (path,) = finished(attempt.drafts, attempt.chars, scales, pens * self._weight, model.broadest)
                 glyphs.append(Glyph.from_strokes(char, path))
         return glyphs
@@ -130,12 +135,19 @@ class PartsEngine(GlyphSource):
             return as_variant(model.lettering.draw(char, rng, self._own), variant, rng)
         return None
 
-    def _composed(self, chars: list[str], rngs: list[np.random.Generator]) -> list[tuple[list[Floats], Proof]]:
-        if not chars:
+    def _is_beyond_samples(self, char: str, variant: int) -> bool:
+        written = self._exemplars.get(char, [])
+        return 0 < len(written) <= variant and bool(written[0].fit) and char not in self._chosen
+
+    def _composed(
+        self, wanted: list[tuple[str, int]], rngs: list[np.random.Generator]
+    ) -> list[tuple[list[Floats], Proof]]:
+        if not wanted:
             return []
+        chars, repeats = [char for char, _ in wanted], np.array([variant > 0 for _, variant in wanted])
         model, forms, made = self._current_model(), forms_of(chars), {}
         scales, pens = model.sizing.expect(forms)
-        for attempt, picks in model.composer.best(chars, forms, rngs):
+        for attempt, picks in model.composer.best(chars, forms, rngs, repeats):
             at = attempt.chars[picks]
             paths = finished(attempt.drafts, picks, scales[at], pens[at] * self._weight, model.broadest)
             for char, place, path in zip(at.tolist(), picks.tolist(), paths, strict=True):

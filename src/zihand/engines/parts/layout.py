@@ -17,13 +17,14 @@ from scipy.linalg import cho_factor, cho_solve
 from zihand.characters.forms import FormBatch, forms_of
 from zihand.characters.reference import ANCHORS
 from zihand.engines.parts.context import WEIGHTS, contexts
-from zihand.engines.parts.tuning import PLACE_NOISE, SHAPE_NOISE, SHAPELIER, SHARED_NOISE, SHARED_REACH, STRETCH
+from zihand.engines.parts.tuning import PLACE_NOISE, SHAPE_NOISE, SHAPELIER, SHARED_NOISE, SHARED_REACH, SLIP, STRETCH
 from zihand.fitting.fit import Fit
 from zihand.numeric import Floats
 
 STEADY = 0.25  # the strength of the belief that the hand is unslanted, which matters only with very few samples
 # The work grows with the cube of the strokes, so many samples are shared among experts, whose answers are averaged.
 MOST_STROKES = 4000
+WAVES = 6  # whose sum stands for a Gaussian process
 BLOCK = 96  # strokes in one product of matrices. It is always so many, as BLAS's last digits depend on the shape.
 
 
@@ -80,6 +81,14 @@ class Layout:
         shapes = (moves - shifts[:, None]).reshape(len(moves), -1)
         weights[:, :-1] += SHAPELIER * _solved(kernel, SHAPE_NOISE / trust, shapes).reshape(moves.shape)
         return bases, weights.reshape(len(rows), -1)
+
+
+def slips(anchors: Floats, rng: np.random.Generator) -> Floats:
+    """Chance moves of a character's anchors, as between two writings. Each stroke has its own, and shares more."""
+    waves, phases = rng.normal(0, 1 / SHARED_REACH, (2, 2 * WAVES)), rng.uniform(0, 2 * np.pi, 2 * WAVES)
+    shared = np.sin(anchors @ waves + phases).reshape(len(anchors), ANCHORS, WAVES, 2).sum(2) * math.sqrt(2 / WAVES)
+    own = np.linspace(*rng.standard_normal((2, len(anchors), 2)), ANCHORS, axis=1)
+    return SLIP * (shared + own / 2)
 
 
 def _observed(fits: Sequence[Fit]) -> tuple[FormBatch, Floats, Floats]:

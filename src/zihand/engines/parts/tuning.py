@@ -11,6 +11,7 @@ MILD = 0.8  # the boldness of plain strokes
 STRETCH = 10.0  # the variance of a habit of stretching, for each square em from the middle
 PLACE_NOISE, SHAPE_NOISE = 0.025, 0.03  # those of one writing of a stroke; more trusts single samples less
 SHARED_NOISE, SHARED_REACH = 0.04, 0.2  # that of a slip that moves neighbouring strokes together; and its reach
+SLIP = 0.028  # by which the layout of a repeat departs from the usual one
 SHAPELIER = 1.2  # averaging blurs a stroke's shape more than its place, and this makes up for it
 
 

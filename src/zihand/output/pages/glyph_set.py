@@ -11,13 +11,13 @@ import numpy as np
 from zihand.characters.drawings import is_drawn
 from zihand.characters.symbols import is_plain, is_wide, symbols
 from zihand.ink.curves import box, length
-from zihand.ink.glyph import UNBROKEN, Glyph, GlyphSource
+from zihand.ink.glyph import UNBROKEN, Glyph, GlyphSource, draw_all
 from zihand.ink.variants import as_variant, glyph_rng
 from zihand.messages import Message
 from zihand.numeric import Floats
 from zihand.output import vertical
 from zihand.output.pages.composites import composite, ingredients
-from zihand.parallel import parallel_map
+from zihand.output.rhythm import Rhythm
 from zihand.progress import Progress, tracked
 
 SHAPES = 4  # of one character; beyond that they come again, under another stretch and turn
@@ -26,6 +26,7 @@ MISSING = [
     [(0.85, 0.15), (0.15, 0.85)],
 ]
 PEN, WIDEST_PEN = 0.02, 0.03  # ems of radius: with no glyph to measure, and at the most
+USUAL = Rhythm()
 STEP = 1.25  # between the scales at which a character is redrawn, so that a small one is no fainter
 
 
@@ -43,17 +44,25 @@ class GlyphSet:
         whole_strokes: bool,
         seed: int,
         progress: Progress | None,
+        rhythm: Rhythm = USUAL,
     ) -> None:
-        chars = [char for char in dict.fromkeys(text) if not char.isspace()]
+        counts, self.rhythm, self._in_columns = Counter(text), rhythm, in_columns
+        chars = [char for char in counts if not char.isspace()]
         lacking = [char for char in chars if not source.can_draw(char)]
         needed = {*chars, *"".join(map(ingredients, lacking))}
         needed |= {vertical.TURNED[char] for char in chars if in_columns and char in vertical.TURNED}
-        self._drawn = _drawn(source, sorted(filter(source.can_draw, needed)), progress)
+        repeated = (char for char in chars if char.isalnum() and char not in lacking)
+        wanted = [(char, 0) for char in sorted(filter(source.can_draw, needed))]
+        wanted += [(char, nth) for char in repeated for nth in range(1, min(counts[char], SHAPES))]
+        drawn = list(tracked(draw_all(source, wanted), Message("stage-drawing"), len(wanted), progress))
+        self._drawn = {glyph.char: glyph for glyph in drawn if not glyph.variant}
+        self._others = {(glyph.char, glyph.variant): glyph for glyph in drawn if glyph.variant}  # a font has none
         glyphs = self._drawn | {char: self._plain(char) for char in needed - {*self._drawn} if char in symbols()}
         if whole_strokes:
             from zihand.output.pages.pen_strokes import pen_strokes  # slow to load
 
             glyphs = {char: replace(glyph, strokes=pen_strokes(glyph)) for char, glyph in glyphs.items()}
+            self._others = {key: replace(glyph, strokes=pen_strokes(glyph)) for key, glyph in self._others.items()}
         for char in lacking:
             if char not in glyphs and (parts := ingredients(char)) and {*parts} <= glyphs.keys():
                 glyphs[char] = composite(char, glyphs, self.pen)
@@ -64,7 +73,7 @@ class GlyphSet:
         crossed = Glyph.from_strokes("", [np.insert(np.array(line), 2, PEN, axis=1) for line in MISSING])
         glyphs |= {char: replace(crossed, char=char) for char in self.missing}
         self._glyphs, self._met, self._seed = glyphs, Counter[str](), seed
-        self._shape, self.is_upright = cache(self._shape_of), cache(self._is_upright)
+        self._shape, self.is_upright, self.room = cache(self._shape_of), cache(self._is_upright), cache(self._room)
 
     @cached_property
     def pen(self) -> float:
@@ -94,24 +103,27 @@ class GlyphSet:
         """Whether it fills a cell, and stands upright in a column."""
         return self.advance(char) > 0.95 and (is_wide(char) or self.advance(char) == 1)
 
+    def _room(self, char: str) -> tuple[float, float]:
+        """Where its room starts and stops along a line with no cells, in ems from the start of its own box."""
+        if char not in self.missing and self.is_upright(char) and char in self._glyphs and self._glyphs[char].contours:
+            middle, extent = (float(pair[int(self._in_columns)]) for pair in self.ink(char))
+            if room := self.rhythm.room(char, middle - extent / 2, middle + extent / 2):
+                return room
+        return 0.0, self.advance(char)
+
     def _shape_of(self, char: str, nth: int, steps: int) -> Glyph:
-        glyph = self._glyphs[char]
-        if nth:
+        glyph = self._others.get((char, nth), self._glyphs[char])
+        if nth != glyph.variant:
             return as_variant(self._shape(char, 0, steps), nth, glyph_rng(self._seed, char, nth))
         if not steps or not all(one.strokes for one in self._drawn.values()):  # a font has nothing to redraw
             return glyph
         thicker = (1, 1, STEP ** (-steps * (0.3 if self.is_upright(char) else 0.7)))  # a hanzi would clog
-        return Glyph.from_strokes(char, [stroke * thicker for stroke in glyph.strokes], glyph.advance)
+        return replace(Glyph.from_strokes(char, [one * thicker for one in glyph.strokes], glyph.advance), variant=nth)
 
     def _plain(self, char: str) -> Glyph:
         """A sign that a font lacks."""
         strokes, advance = symbols()[char]
         return Glyph.from_strokes(char, [np.insert(line, 2, self.pen, axis=1) for line in strokes], advance)
-
-
-def _drawn(source: GlyphSource, chars: list[str], progress: Progress | None) -> dict[str, Glyph]:
-    glyphs = tracked(parallel_map(source.draw, chars), Message("stage-drawing"), len(chars), progress)
-    return dict(zip(chars, glyphs, strict=True))
 
 
 def _radius(glyph: Glyph) -> float:

@@ -17,8 +17,8 @@ from zihand.output.pages.paper import Paper
 from zihand.output.pages.stacking import Stack
 
 # Deviations, in character sizes or radians: of the size, the place along and across the line, the turn and the shape.
-JITTER = np.array([0.025, 0.018, 0.014, 0.016, 0.015])
-DRIFT = np.array([0.025, 0.02, 0.035, 0.008, 0.0])  # the same, of what changes slowly along a line
+DRIFT = np.array([0.025, 0.02, 0.035, 0.008, 0.0])  # of what changes slowly along a line
+ALONG, TURN, SHAPE = 0.018, 0.016, 0.015  # from one character to the next. The `Rhythm` has the other two.
 MEMORY = 0.88  # the share of that drift that one character hands to the next
 STEADY = np.array([0.6, 0.4, 0.4, 1, 1])  # the share of both that is left in a formula
 HELD = np.array([1, 0.5, 0.5, 1, 1])  # and in cells
@@ -85,7 +85,8 @@ def _placed(
     upright = np.array([glyph_set.is_upright(item.char) for item in items]) & (steady == 0)
     joins = np.array([item.char in UNBROKEN for item in items]) & (steady == 0)  # two must meet
     slow, quick = rng.standard_normal((2, len(items), len(DRIFT)))
-    noise = DRIFT * (_memory(len(items)) @ slow) + JITTER * quick * np.where(upright, 1, 0.6)[:, None]
+    jitter = np.array([glyph_set.rhythm.size, ALONG, glyph_set.rhythm.baseline, TURN, SHAPE])
+    noise = DRIFT * (_memory(len(items)) @ slow) + jitter * quick * np.where(upright, 1, 0.6)[:, None]
     noise *= np.where(steady[:, None], STEADY, HELD if paper.cell else 1) * ~joins[:, None]
     grown, on, off, turn, squeeze = noise.T
     size = np.where(joins & (paper.cell > 0), paper.cell, paper.size * scale) * np.exp(grown)

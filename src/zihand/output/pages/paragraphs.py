@@ -18,7 +18,6 @@ HANGING = "，。、．；：？！"  # one of these may stand in the margin, ra
 CLOSING = "”’」』）》"  # and so may these, beside cells
 SHARING = re.compile("[：，][“‘]|[。，？！][”’]")  # pairs that share a cell
 DOUBLE = re.compile("(?<=[^—…])(?=[—…])")  # in cells, a dash or an ellipsis may start a line
-CLOSE = 0.7  # the share of its advance that a stop takes in a row with no cells
 HEADINGS = {1: 1.25, 2: 1.1}  # their scales, by level
 SCRIPTS = {"": (1, 0), "sub": (0.65, 0.27), "sup": (0.65, -0.25)}  # the scale, and the shift across in character sizes
 RUBY, RUBY_ACROSS = 0.52, -0.72
@@ -34,6 +33,7 @@ class _Laid(NamedTuple):
     stop: float
     scale: float
     narrow: float = 1
+    shift: float = 0  # from the middle of that room to the middle of its own box
 
 
 def lines_of(paragraph: Paragraph, glyph_set: GlyphSet, paper: Paper, length: float, hangs: bool) -> list[Line]:
@@ -147,8 +147,8 @@ class _Setter:
                 along = along if at > start and text[at - 1].isascii() else _snapped(along, paper)
                 laid.append(_Laid(at, along, along := along + paper.cell / 2, scale, min(paper.cell / 2 / width, 1)))
             else:
-                laid.append(_Laid(at, along, along + width, scale))
-                along += width * (CLOSE if char in HANGING and is_upright and not paper.vertical else 1)
+                low, high = (end * paper.size * scale for end in self._glyph_set.room(char))
+                laid.append(_Laid(at, along, along := along + high - low, scale, 1, (width - low - high) / 2))
                 # Letters stay together as a word, and two dashes must join.
                 along += paper.spacing * (not paper.cell and is_upright and text[at : at + 2] not in ("——", "……"))
         return laid, along
@@ -180,12 +180,12 @@ class _Setter:
         line, words = Line(HALF * size * self._scale, HALF * size * self._scale, along), []
         for style, group in groupby(laid, lambda one: self._styles[one.at]):
             run, across = list(group), SCRIPTS[style.script][1] * size
-            for at, start, stop, scale, narrow in run:
+            for at, start, stop, scale, narrow, shift in run:
                 if piece := self._pieces.get(at):
                     line.items += piece.moved(start).items
                     line.above, line.below = max(line.above, piece.above), max(line.below, piece.below)
                 elif not self._text[at].isspace():
-                    line.items.append(Item(self._text[at], (start + stop) / 2, across, scale, narrow))
+                    line.items.append(Item(self._text[at], (start + stop) / 2 + shift, across, scale, narrow))
                 words.append("".join(one.text for one in piece.phrases) if piece else self._text[at])
             blank = (self._text[run[-1].at] in HANGING) * (run[-1].stop - run[-1].start) / 2  # after a stop
             line.items += _marks(style, run[0].start, run[-1].stop - blank, size * self._scale)

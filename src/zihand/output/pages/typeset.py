@@ -14,6 +14,7 @@ from zihand.output.pages.paper import Paper
 from zihand.output.pages.paragraphs import lines_of
 from zihand.output.pages.stacking import Stack, stacked
 from zihand.output.pages.tables import table_lines
+from zihand.output.rhythm import NARROWEST
 
 ESSAY_INDENT = 2
 
@@ -52,14 +53,16 @@ def typeset(document: Document, glyph_set: GlyphSet, paper: Paper, indent: float
 
 
 def fewest_pages(document: Document, paper: Paper) -> int:
-    """What it takes at the least, in any hand whose hanzi are an em wide."""
+    """What it takes at the least, in any hand whose hanzi are full-width."""
 
     def lines(paragraph: Paragraph) -> int:
         texts = (
             span.text for span in paragraph.spans if isinstance(span, Text) and not (span.style.script or span.ruby)
         )
         hanzi = sum(map(is_hanzi, "".join(texts)))
-        return max(hanzi > 0, int(hanzi * (paper.size + min(paper.spacing, 0)) / paper.length))
+        return max(
+            hanzi > 0, int(hanzi * (paper.cell or NARROWEST * paper.size + min(paper.spacing, 0)) / paper.length)
+        )
 
     counts = (sum(lines(one) for one in section if isinstance(one, Paragraph)) for section in _sections(document))
     return sum(math.ceil(count / paper.lines) for count in counts)
