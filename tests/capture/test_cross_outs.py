@@ -12,7 +12,7 @@ import zihand
 from tests.inks import PHOTOS, SHARED, drawn, example_image, printed
 from zihand.api.sheets import SYMBOLS
 from zihand.capture.check import doubts
-from zihand.capture.cross_outs import NETWORK
+from zihand.capture.cross_outs import LEAST, NETWORK, least_among
 from zihand.characters.shapes import plain_strokes
 from zihand.formats.entries import CROSSED_OUT
 from zihand.recognition.evidence import Evidence
@@ -80,3 +80,8 @@ def test_the_network_names_no_file_of_its_maker():
     model = onnx.load_from_string(files("zihand.capture").joinpath(NETWORK).read_bytes())
     model.graph.ClearField("initializer")
     assert ".py" not in str(model)
+
+
+def test_more_is_asked_where_a_whole_hand_looks_crossed_out():
+    assert least_among([-11.0] * 40) == least_among([-6.0] * 5) == LEAST
+    assert LEAST + 2 < least_among([-7.0] * 40) < least_among([4.0] * 40) < 4

@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import ots
 import pytest
+import uharfbuzz as hb
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageFont
 
@@ -45,6 +46,25 @@ def test_every_character_is_there_and_inked(font):
     assert all(glyph_of(font, char).numberOfContours for char in hanzi + string.printable[:94] + "，。、“”《》—…·")
     assert {font["hmtx"][font.getBestCmap()[ord(char)]][0] for char in hanzi + "，\u3000"} == {1000}
     assert glyph_of(font, " ").numberOfContours == 0
+
+
+def test_palt_sets_hanzi_and_stops_by_their_ink(example_font):
+    face = hb.Font(hb.Face(example_font[1].read_bytes()))
+
+    def places(**features):
+        (text := hb.Buffer()).add_str("日，爆a")
+        text.guess_segment_properties()
+        hb.shape(face, text, features)
+        extents = [face.get_glyph_extents(glyph.codepoint) for glyph in text.glyph_infos]
+        return [
+            (at.x_advance, at.x_offset + ink.x_bearing, ink.width)
+            for at, ink in zip(text.glyph_positions, extents, strict=True)
+        ]
+
+    plain, close = places(), places(palt=True)
+    assert [advance for advance, _, _ in plain[:3]] == [1000] * 3
+    assert close[1][0] < close[0][0] < 850 < close[2][0] and close[3] == plain[3]
+    assert all(0 < left < left + width < advance for advance, left, width in close[:3])
 
 
 def test_it_declares_what_word_looks_for(font):

@@ -1,6 +1,7 @@
 """Where things go on the page. The glyphs are the plain reference shapes, which take no time to learn."""
 
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,24 +12,26 @@ from zihand import PageLayout, parse_markdown
 from zihand.characters.shapes import plain_strokes
 from zihand.characters.symbols import symbols
 from zihand.documents.model import plain_document
-from zihand.ink.glyph import Glyph
+from zihand.formats.spacing import Spacing, Spread
+from zihand.ink.glyph import Glyph, GlyphSource
 from zihand.output.pages.glyph_set import GlyphSet
 from zihand.output.pages.line import Item
 from zihand.output.pages.page import finished
 from zihand.output.pages.paper import Margins, Paper
 from zihand.output.pages.rules import rules_of
 from zihand.output.pages.typeset import characters_of, fewest_pages, typeset
+from zihand.output.rhythm import Rhythm
 
 DOCUMENTS = Path(__file__).parents[2] / "examples/documents"
 
 
-class Print:
+class Print(GlyphSource):
     def can_draw(self, char):
         return bool(plain_strokes(char))
 
     @staticmethod
     @cache
-    def draw(char):
+    def draw(char, variant=0):
         strokes = [np.insert(line, 2, 0.02, axis=1) for line in plain_strokes(char)]
         return Glyph.from_strokes(char, strokes, symbols()[char].advance if char in symbols() else 1)
 
@@ -66,6 +69,29 @@ def test_alignment_indents_and_margins():
     centre, first, right = ((box[:2] + box[2:]) / 2 for _, box in pages.boxes())
     assert np.allclose([centre, first, right], [(120, 18.5), (75, 35.5), (185, 52.5)], atol=1.3)
     assert pages.paper.lines == 15
+
+
+def gaps(text, **options):
+    boxes, axis = [box for _, box in Pages(plain_document(text), **options).boxes()], int("vertical" in options)
+    return [after[axis] - before[axis + 2] for before, after in pairwise(boxes)]
+
+
+def test_running_text_is_spaced_by_the_ink():
+    narrow, wide = (Pages(plain_document(char * 12)).stacks[0][0][1].width for char in "日爆")
+    assert narrow < 0.75 * wide
+    assert all(0.3 < gap < 3.2 for gap in gaps("日月爆卜一藏口川") + gaps("日一爆二藏", vertical=True))
+    before, after = gaps("我，你")
+    assert 0 < before < 1.8 < 2.4 < after < 4
+
+
+def test_the_rhythm_is_that_of_the_writers_pages():
+    def page(gap, samples, in_columns=False):
+        return Spacing(in_columns, *[Spread(0, 0, 0)] * 9)._replace(gap=Spread(samples, gap, 0.1))
+
+    pages = [page(0.2, 100), page(0.5, 50), page(-3, 100, True)]
+    assert Rhythm.of(pages) == pytest.approx(Rhythm(gap=0.24))
+    assert 0 < Rhythm.of(pages, in_columns=True).gap < 0.05
+    assert Rhythm.of([]) == Rhythm()
 
 
 def test_spacing_parts_hanzi_and_not_letters():

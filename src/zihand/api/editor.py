@@ -162,7 +162,8 @@ class HandEditor:
             stamp, held = self.current()
             if (stamp, look) not in self._engines:
                 kept = [item for item in self._engines.items() if item[0][0] == stamp][1 - ENGINES :]
-                self._engines = dict(kept) | {(stamp, look): learn_hand(held, self._exemplars, look, [], None)}
+                engine = kept[-1][1].restyled(*look) if kept else learn_hand(held, self._exemplars, look, [], None)
+                self._engines = dict(kept) | {(stamp, look): engine}
             return self._engines[stamp, look]
 
     def glyphs(self, chars: Iterable[str], look: Look = USUAL) -> dict[str, Glyph]:

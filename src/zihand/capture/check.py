@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from zihand.capture.cross_outs import is_crossed_out
+from zihand.capture.cross_outs import LEAST, cross_out_odds, least_among
 from zihand.characters.charsets import is_hanzi
 from zihand.characters.reference import reference
 from zihand.characters.shapes import plain_strokes
@@ -46,13 +46,20 @@ def evidence_of(samples: Iterable[Sample]) -> Iterator[Evidence | InputError]:
     return parallel_map(weighed, samples)
 
 
-def doubts(evidences: Sequence[Evidence], labels: Sequence[str]) -> list[Message | None]:
-    """For each sample of one hand, why it should be set aside, or None."""
+def doubts(evidences: Sequence[Evidence], labels: Sequence[str], picked: bool = False) -> list[Message | None]:
+    """For each sample of one hand, why it should be set aside, or None.
+
+    picked: whether each is a picture of its own, which someone chose to keep, and so is seldom crossed out.
+    """
     pairs = list(zip(evidences, labels, strict=True))
     quick = [margin(evidence, label, careful=False)[0] for evidence, label in pairs]
     read = [one < 0 for one, label in zip(quick, labels, strict=True) if is_hanzi(label)]
     allowed = float(np.interp((sum(read) + FEW) / (len(read) + FEW), LEGIBLE, MARGINS))
-    return list(parallel_map(lambda one: _doubt(*pairs[one], quick[one], allowed), range(len(pairs))))
+    odds = list(parallel_map(lambda pair: cross_out_odds(pair[0].ink, pair[1]) if pair[0].ink else -np.inf, pairs))
+    least = least_among(odds) if picked else LEAST
+    return list(
+        parallel_map(lambda one: _doubt(*pairs[one], quick[one], allowed, odds[one] > least), range(len(pairs)))
+    )
 
 
 def margin(evidence: Evidence, label: str, careful: bool) -> tuple[float, str]:
@@ -70,14 +77,14 @@ def _is_rival(char: str, label: str) -> bool:
     return len(reference()[char].medians) > 4 if char in reference() else char.lower() != plain_form(label).lower()
 
 
-def _doubt(evidence: Evidence, label: str, quick: float, allowed: float) -> Message | None:
+def _doubt(evidence: Evidence, label: str, quick: float, allowed: float, is_crossed_out: bool) -> Message | None:
     is_dirt = False
     if not is_hanzi(label):
         ink, strokes = evidence.ink or clean_ink(evidence.sample, 32), plain_strokes(label) or [np.eye(2)]
         is_dirt, allowed = len(march(ink.values)[1]) > MOST_EDGES, SYMBOL
         if not is_dirt and box(ink.edge())[1].max() < SPECK and box(np.concatenate(strokes))[1].max() < MARK:
             return None
-    if evidence.ink and is_crossed_out(evidence.ink, label):  # first, since accepting a label overrules the rest
+    if is_crossed_out:  # first, since accepting a label overrules the rest
         return CROSSED_OUT
     if is_dirt:
         return UNREADABLE

@@ -4,6 +4,7 @@ A small network sees the ink beside the character's printed strokes, and so can 
 ring from the frame of 国. `scripts/build_cross_outs.py` fits it, on open fonts and the reference strokes.
 """
 
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -25,15 +26,27 @@ SHIFT = 4  # binary places of the points that OpenCV draws through
 CROSSES = "*×"  # marks that are written as a cross-out is
 JOGS = (-2, -1), (1, -2), (2, 1), (-1, 2)  # pixels; it looks from each, since its strides make one look noisy
 LEAST = -0.5  # their mean log odds: lower finds more, and loses more good writing. The script sets 0 for a single look
+READ_THROUGH = 2.5  # the odds that count where there is other reason to doubt a cross-out
+ABOVE_USUAL, FEWEST = 9.0, 30  # the odds above a hand's median that count; and the samples that give one
 
 
 def is_crossed_out(ink: Field, char: str, least: float = LEAST) -> bool:
     """Whether lines, a scribble or a ring lie on the ink that are no strokes of the character."""
+    return cross_out_odds(ink, char) > least
+
+
+def least_among(odds: Sequence[float]) -> float:
+    """The odds that count among one hand's separate pictures. Some hands' joins all look a little like cross-outs."""
+    return float(np.clip(np.median(odds) + ABOVE_USUAL, LEAST, READ_THROUGH)) if len(odds) >= FEWEST else LEAST
+
+
+def cross_out_odds(ink: Field, char: str) -> float:
+    """The logarithm."""
     if plain_form(char) in CROSSES or not (char.isalnum() or plain_strokes(char)):
-        return False  # a sign of unknown shape may well be a cross or a ring
+        return -np.inf  # a sign of unknown shape may well be a cross or a ring
     pictures = pictures_of(ink, char)[None]
     odds = [_network().run(None, {"pictures": np.roll(pictures, jog, (2, 3))})[0] for jog in JOGS]
-    return bool(np.mean(odds) > least)
+    return float(np.mean(odds))
 
 
 def pictures_of(ink: Field, char: str) -> Floats:

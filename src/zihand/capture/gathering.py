@@ -151,7 +151,7 @@ def _checked(samples: list[Sample], report: Report) -> dict[Sample, Entry]:
             report(Skipped(sample.source, evidence.message))
         else:
             (labelled if sample.label else unlabelled)[sample] = evidence
-    causes = doubts(list(labelled.values()), [sample.label or "" for sample in labelled])
+    causes = doubts(list(labelled.values()), [sample.label or "" for sample in labelled], picked=True)
     stated = (Entry(one.sample, cause) for one, cause in zip(labelled.values(), causes, strict=True))
     return dict(zip([*labelled, *unlabelled], [*stated, *guess(list(unlabelled.values()))], strict=True))
 

@@ -18,7 +18,7 @@ TOUCH = 0.028  # centre lines closer than this meet
 SHALLOW = 0.85  # the cosine beyond which two strokes run side by side, and do not meet
 SHORT, STOPS, THROUGH = -0.09, 0.045, 0.075  # in print, a tail between the first two stops; one past the third crosses
 GAP, OVERRUN = 0.05, 0.03  # by which a hand may stop short of where print does, or run on
-PLAINLY = 0.11  # a tail that no reader misses, as that of 已 must be
+PLAINLY = 0.13  # a tail that no reader misses, as that of 已 must be
 APART = 0.075  # strokes as far apart as this in print should not cross
 FAR = 0.08
 
@@ -74,7 +74,7 @@ def tail_limits(tails: Floats, strict: bool) -> Floats:
             limits[count, 2], limits[count, 3] = min(tail, 0.0) - (0.0 if strict else GAP), max(tail, 0.0) + OVERRUN
             count += 1
         elif THROUGH < tail < np.inf:
-            limits[count, 2] = min(PLAINLY, 1.2 * tail) if strict else min(THROUGH, 0.8 * tail)
+            limits[count, 2] = min(PLAINLY, 1.4 * tail) if strict else min(THROUGH, 0.8 * tail)
             limits[count, 3], count = np.inf, count + 1
     for other in range(len(tails) if strict else 0):
         for end in range(2):

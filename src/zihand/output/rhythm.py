@@ -11,9 +11,7 @@ from zihand.formats.spacing import Spacing, Spread
 
 STOPS, OPENING, CLOSING = "，。、．；：？！", "（《〈「『【〔“‘", "）》〉」』】〕”’"
 SIZE = 0.8  # ems across an ordinary hanzi's ink, which is the unit of a `Spacing`
-OWN = (
-    0.8  # the share of its room that goes by its own ink. The rest is the same for all, lest 卜 hug its neighbour.
-)
+OWN = 0.8  # the share of its room that goes by its own ink. The rest is the same for all, lest 卜 hug its neighbour.
 NARROWEST = 0.4  # ems that a hanzi takes
 CLOSEST, WIDEST = 0.04, 0.45  # gaps. A page's may be less, but only where its writer saw the strokes pass each other.
 OWN_SIZES = 0.13  # the deviation of a hanzi's height that comes from which one it is

@@ -13,13 +13,14 @@ from zihand.numeric import Floats, Ints, compiled, compiled_inner, starts_of
 from zihand.recognition.evidence import classes_of, rarity
 from zihand.recognition.features import FEATURES, GAUSSIAN, IMAGE, edge_features
 from zihand.recognition.fusion import margins_to_rivals
-from zihand.recognition.shipped import SHIPPED, shipped
+from zihand.recognition.shipped import SHIPPED, log_frequencies, shipped
 from zihand.recognition.views import View
 
 PEN = 2.0  # pixels of radius with which the MQDF is shown a character
 CHORD = 3.0  # pixels of a line that are taken as straight, at the least
 SOBEL = 8.0  # the strength of a pixel's length of edge
 CAP = 3  # bits of edge round the end of a line
+COUNTED = math.log(2e-5)  # the frequency from which two characters do not have the same by chance
 RIVALS, SEARCHED = 12, 0.08  # classes that are scored; and the share of all that is searched for them
 
 
@@ -41,7 +42,10 @@ def reading_margins(chars: Sequence[str], points: Floats, lines: Ints, counts: I
     projected = model.mqdf.project(features)
     rivals = model.mqdf.shortlist(projected, RIVALS, searched=SEARCHED)
     scores = SHIPPED * model.mqdf.score(projected, np.column_stack([own, rivals]))
-    margins, places = margins_to_rivals(scores[:, 0], scores[:, 1:] + rarity()[rivals], rivals != own[:, None])
+    # A traditional form has exactly the frequency of its simplified one, and 內 is no misreading of 内.
+    frequencies, own_frequency = log_frequencies()[rivals], log_frequencies()[own, None]
+    is_same = (rivals == own[:, None]) | ((frequencies == own_frequency) & (own_frequency > COUNTED))
+    margins, places = margins_to_rivals(scores[:, 0], scores[:, 1:] + rarity()[rivals], ~is_same)
     names = [model.labels[one] for one in rivals[np.arange(len(own)), places].tolist()]
     return np.where(own < 0, -np.inf, margins), names
 

@@ -3,6 +3,7 @@ import subprocess
 import numpy as np
 import pytest
 from numba import typeof
+from scipy.spatial import KDTree
 
 import zihand
 from tests.inks import drawn, example_image, filled, overlap, printed, thumbnail
@@ -164,3 +165,36 @@ def test_what_is_compiled_ahead_is_what_drawing_needs(taught):
     for kernel, arguments in precompile.CALLS.items():
         assert tuple(map(typeof, arguments)) in kernel.signatures
     assert subprocess.run([*PRECOMPILE, "0", "6"], check=False).returncode == 0
+
+
+def test_a_restyled_engine_draws_as_a_new_one_does(taught):
+    wanted = [(char, 0) for char in "湘永a" + taught().written[:1]]
+    one, other = taught().restyled(3, 0.5, 1.3), taught(seed=3, neatness=0.5, weight=1.3)
+    for a, b in zip(one.draw_batch(wanted), other.draw_batch(wanted), strict=True):
+        assert np.array_equal(np.concatenate(a.contours), np.concatenate(b.contours))
+
+
+def width_of(glyph):
+    return np.median(np.concatenate(glyph.strokes)[:, 2])
+
+
+def test_written_and_composed_hanzi_have_one_weight_whatever_wrote_them(taught):
+    (engine := taught()).learn(analyse(zihand.Sample.from_strokes("永", printed("永"))))
+    written = [width_of(engine.draw(char)) for char in engine.written]
+    composed = np.median([width_of(engine.draw(char)) for char in "们自代那产机平此将无安看她使向因"])
+    assert np.median(written) == pytest.approx(composed, rel=0.07)
+    assert width_of(engine.draw("永")) == pytest.approx(composed, rel=0.15)
+
+
+def test_a_repeat_is_no_copy(taught):
+    """No stretch or turn of the first lays it on the others."""
+    engine, misses = taught(), []
+    for char in "想情清" + engine.written[-5:]:
+        first, *others = (np.concatenate(engine.draw(char, variant).strokes)[:, :2] for variant in range(3))
+        for points in others:
+            moved, design = points, np.column_stack([points, np.ones(len(points))])
+            for _ in range(10):
+                apart, nearest = KDTree(first).query(moved)
+                moved = design @ np.linalg.lstsq(design, first[nearest])[0]
+            misses.append(apart.mean())
+    assert np.median(misses) > 0.014

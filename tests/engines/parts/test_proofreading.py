@@ -31,7 +31,7 @@ def test_most_characters_pass_with_the_writers_own_parts(taught, exemplars):
     engine, written = taught(), {exemplar.glyph.char for exemplar in exemplars}
     drawn = [engine.draw(char).char for char in characters(Charset.GB2312)[::40] if char not in written]
     proofs = [engine.proofs[char] for char in drawn]
-    assert Counter(proof.method for proof in proofs)[Method.PLAIN] < 0.1 * len(proofs)
+    assert Counter(proof.method for proof in proofs)[Method.PLAIN] < 0.03 * len(proofs)
     assert sum(bool(proof.faults) for proof in proofs) < 0.05 * len(proofs)
     used = {origin.sample for proof in proofs for origin in proof.origins}
     assert used <= written and len(used) > 0.8 * len(written)
@@ -123,3 +123,9 @@ def test_a_glyph_is_the_same_in_any_batch(taught):
         assert np.array_equal(np.concatenate(glyph.contours), np.concatenate(apart.draw(*one).contours)), one
     assert together.proofs == apart.proofs
     assert len({proof.method for proof in together.proofs.values()}) > 1
+
+
+def test_a_traditional_form_is_no_misreading():
+    lines = [np.insert(median, 2, 1, axis=1) for median in form_of("內").medians]
+    assert reading_margin("内", lines)[1] != "內"
+    assert reading_margin("肉", lines)[1] in "內内"

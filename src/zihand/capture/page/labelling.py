@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from zihand.capture.check import CROSSED_OUT, doubts, evidence_of, margin
-from zihand.capture.cross_outs import LEAST, is_crossed_out
+from zihand.capture.cross_outs import LEAST, READ_THROUGH, is_crossed_out
 from zihand.capture.guessing import UNSURE, are_rare, is_simple, likeliest, priors_among
 from zihand.capture.page.cutouts import Cutout
 from zihand.capture.page.graph import InkGraph
@@ -36,7 +36,6 @@ CERTAIN, PLAIN = 0.99, 3.0  # a line's reading so sure, with the MQDF's margin b
 IN_PROSE, IN_LIST = (0.42, 1.0), (1.0, 0.3)  # the weights of a cut read alone and in its line, which a list misleads
 SURE = 3.3  # the lead from which a cut is taken under a label that the line's reading shares
 SURE_ALONE = 5.0  # and under another, or where the line's reading passed it over
-READ_THROUGH = 2.5  # the log odds of a cross-out that count where the line reads well; cursive joins come close
 FEW_STROKES, SIMPLER = 5, 3.0  # of a character that a lost stroke turns into another; and that one's lead
 BORNE_OUT, READ_OTHERWISE = 7.0, 1.5  # the margin allowed to a stated label, where the line's reading agrees; or not
 IN_DOUBT, READ_AS_OTHER = 0.05, 0.002  # the chance of that label in the line, below which it is each of those

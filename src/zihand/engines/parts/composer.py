@@ -5,6 +5,7 @@ Every step takes a whole batch, in flat arrays. A character comes out the same i
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -97,6 +98,11 @@ class Composer:
         self._margins = np.sort(margins)
         strays = ([length(line) for first, second, line in fit.joins if is_stray(first, second)] for fit in fits)
         self._strays = np.sort([max(lengths, default=0.0) for lengths in strays])
+
+    def with_neatness(self, neatness: float) -> Composer:
+        other = copy(self)
+        other._neatness = neatness
+        return other
 
     def best(
         self, chars: Sequence[str], forms: FormBatch, rngs: Sequence[np.random.Generator], repeats: Mask

@@ -2,7 +2,8 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from itertools import islice
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class HandModel(NamedTuple):
     composer: Composer
     sizing: Sizing
     lettering: Lettering
+    letter: Callable[[float], Lettering]  # for any weight
     broadest: float
 
 
@@ -76,6 +78,13 @@ class PartsEngine(GlyphSource):
     def choose(self, char: str, strokes: Sequence[Floats]) -> None:
         """Draw a character with this pen path, whatever is learnt."""
         self._chosen[char] = strokes
+
+    def restyled(self, seed: int, neatness: float, weight: float) -> PartsEngine:
+        """One with another look, which need not work out the hand again. Neither may learn any more."""
+        other, model = copy(self), self._current_model()
+        other._seed, other._neatness, other._weight, other.proofs = seed, neatness, weight, {}
+        other._model = model._replace(composer=model.composer.with_neatness(neatness), lettering=model.letter(weight))
+        return other
 
     @property
     def written(self) -> str:
@@ -171,10 +180,13 @@ class PartsEngine(GlyphSource):
                 layout = Layout(fits)
                 sizing = Sizing(fits, layout)
                 written = [self._exemplars[char][0].glyph for char in sorted(self._exemplars)]
-                lettering = Lettering(fits, layout.slant, sizing.pen * self._weight, sizing.cell, written)
+
+                def letter(weight: float) -> Lettering:
+                    return Lettering(fits, layout.slant, sizing.pen * weight, sizing.cell, written)
+
                 fragments = sorted(self._fragments, key=lambda one: (one.fit.char, one.fit.pen))
                 composer = Composer(fits, margins, layout, self._neatness, fragments)
-                self._model = HandModel(composer, sizing, lettering, broadest(fits))
+                self._model = HandModel(composer, sizing, letter(self._weight), letter, broadest(fits))
             return self._model
 
 

@@ -18,6 +18,8 @@ HANGING = "，。、．；：？！"  # one of these may stand in the margin, ra
 CLOSING = "”’」』）》"  # and so may these, beside cells
 SHARING = re.compile("[：，][“‘]|[。，？！][”’]")  # pairs that share a cell
 DOUBLE = re.compile("(?<=[^—…])(?=[—…])")  # in cells, a dash or an ellipsis may start a line
+MIXED = re.compile("[一-鿿][0-9A-Za-z]|[0-9A-Za-z][一-鿿]")
+BETWEEN_SCRIPTS = 0.14  # character sizes more between such a pair, or 了95 would read as 395
 HEADINGS = {1: 1.25, 2: 1.1}  # their scales, by level
 SCRIPTS = {"": (1, 0), "sub": (0.65, 0.27), "sup": (0.65, -0.25)}  # the scale, and the shift across in character sizes
 RUBY, RUBY_ACROSS = 0.52, -0.72
@@ -147,6 +149,8 @@ class _Setter:
                 along = along if at > start and text[at - 1].isascii() else _snapped(along, paper)
                 laid.append(_Laid(at, along, along := along + paper.cell / 2, scale, min(paper.cell / 2 / width, 1)))
             else:
+                if at and not (starts_line and at == start) and MIXED.fullmatch(text, at - 1, at + 1):
+                    along += BETWEEN_SCRIPTS * paper.size * (not paper.cell and not script)
                 low, high = (end * paper.size * scale for end in self._glyph_set.room(char))
                 laid.append(_Laid(at, along, along := along + high - low, scale, 1, (width - low - high) / 2))
                 # Letters stay together as a word, and two dashes must join.

@@ -60,9 +60,8 @@ def fewest_pages(document: Document, paper: Paper) -> int:
             span.text for span in paragraph.spans if isinstance(span, Text) and not (span.style.script or span.ruby)
         )
         hanzi = sum(map(is_hanzi, "".join(texts)))
-        return max(
-            hanzi > 0, int(hanzi * (paper.cell or NARROWEST * paper.size + min(paper.spacing, 0)) / paper.length)
-        )
+        least = paper.cell or NARROWEST * paper.size + min(paper.spacing, 0)
+        return max(hanzi > 0, int(hanzi * least / paper.length))
 
     counts = (sum(lines(one) for one in section if isinstance(one, Paragraph)) for section in _sections(document))
     return sum(math.ceil(count / paper.lines) for count in counts)
