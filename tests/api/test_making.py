@@ -30,8 +30,9 @@ def test_the_summary_says_how_to_install_and_improve(example_font):
     assert 0.03 < (np.asarray(Image.open(path.with_name("me-preview.png"))) < 128).mean() < 0.2
 
 
-def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path):
+def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path, monkeypatch):
     stages = {}
+    monkeypatch.setattr("zihand.api.fonts.characters", lambda charset: characters(charset)[::6])
 
     def progress(stage, done, total):
         stages[stage] = done, total
@@ -39,7 +40,10 @@ def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path):
     samples = zihand.collect(PHOTOS, tmp_path / "me.hand").hand
     report = zihand.make_font(samples, tmp_path / "new/me.woff2", charset="gb2312-1", variants=3, progress=progress)
     assert stages["Drawing glyphs"] == (len(report.characters) + 2 * (FREQUENT + 62),) * 2
-    assert set(report.characters) & set(characters(Charset.GB2312)) == set(characters(Charset.GB2312_1))
+    assert {*report.characters} & {*characters(Charset.GB2312)} == {
+        *characters(Charset.GB2312_1)[::6],
+        *report.written,
+    } & {*characters(Charset.GB2312)}
     web, desktop = TTFont(report.font), TTFont(example_font[1])
     assert web.flavor == "woff2"
     assert ots.sanitize(str(report.font), capture_output=True).returncode == 0

@@ -106,7 +106,7 @@ def test_a_signature_pushed_along_by_spaces_stays_on_one_line():
 
 
 def test_a_list_item_hangs_from_its_label():
-    ((_, first), (_, second)) = Pages("1. " + "中" * 20).stacks[0]
+    ((_, first), (_, second)) = Pages("1. " + "中" * 26).stacks[0]
     assert "".join(one.char for one in first.items[:3]) == "1.中"
     assert first.items[2].along == pytest.approx(second.items[0].along)
 

@@ -9,6 +9,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 from scipy.ndimage import binary_erosion
+from scipy.spatial.distance import cdist
 
 import zihand
 from zihand.engines.parts import analysis
@@ -52,7 +53,7 @@ def test_no_two_occurrences_are_alike_but_a_seed_repeats(hand, tmp_path):
     files = [zihand.write(hand, "永" * 20, tmp_path / f"{n}.svg", seed=n // 2).files[0] for n in range(3)]
     assert files[0].read_bytes() == files[1].read_bytes() != files[2].read_bytes()
     shapes = [points - points.mean(0) for _, (points,) in written(files[0])]
-    assert min(np.abs(one - other).max() for at, one in enumerate(shapes) for other in shapes[:at]) > 0.03
+    assert min(cdist(one, other).min(1).max() for at, one in enumerate(shapes) for other in shapes[:at]) > 0.03
 
 
 def test_columns_run_down_from_the_right_in_their_cells(hand, tmp_path):

@@ -56,10 +56,8 @@ def doubts(evidences: Sequence[Evidence], labels: Sequence[str], picked: bool = 
     read = [one < 0 for one, label in zip(quick, labels, strict=True) if is_hanzi(label)]
     allowed = float(np.interp((sum(read) + FEW) / (len(read) + FEW), LEGIBLE, MARGINS))
     odds = list(parallel_map(lambda pair: cross_out_odds(pair[0].ink, pair[1]) if pair[0].ink else -np.inf, pairs))
-    least = least_among(odds) if picked else LEAST
-    return list(
-        parallel_map(lambda one: _doubt(*pairs[one], quick[one], allowed, odds[one] > least), range(len(pairs)))
-    )
+    crossed = np.greater(odds, least_among(odds) if picked else LEAST).tolist()
+    return list(parallel_map(lambda one: _doubt(*pairs[one], quick[one], allowed, crossed[one]), range(len(pairs))))
 
 
 def margin(evidence: Evidence, label: str, careful: bool) -> tuple[float, str]:

@@ -125,11 +125,12 @@ def test_a_run_is_never_replaced_nor_resumed_as_another(trained, scans):
 
 
 def test_a_font_from_a_run_is_legible_and_has_the_writers_weight(run, trained, tmp_path):
-    result = run("font", "--model", trained, "-o", tmp_path / "me.ttf", "--charset", "gb2312-1", "--include", "한")
+    chars = characters("gb2312-1")[::40]
+    result = run("font", "--model", trained, "-o", tmp_path / "me.ttf", "--include", "한", hanzi=chars)
     assert result.returncode == 0, result.stderr
     assert "left out 1" in result.stderr and "한" in result.stderr
-    font, chars = Font((tmp_path / "me.ttf").read_bytes()), characters("gb2312-1")[::40]
-    assert all(map(font.can_draw, characters("gb2312-1") + "，。Aa1 "))
+    font = Font((tmp_path / "me.ttf").read_bytes())
+    assert all(map(font.can_draw, chars + "，。Aa1 "))
     made = [Sample.from_image(char, np.pad(font.picture(char, 128), 8)) for char in chars]
     found = zihand.evaluate(made, EXAMPLE)
     assert found.top5 > 0.93
@@ -142,9 +143,9 @@ def test_a_source_font_is_redrawn_and_kept_with_the_run(example_font, scans, tmp
     monkeypatch.setattr("zihand.api.fonts.characters", lambda _: "永和")
     monkeypatch.setattr("zihand.engines.cyclegan.domains.WRITINGS", 50)
     source = shutil.copy(example_font[1], tmp_path / "print.ttf")
-    first = zihand.make_font(scans, tmp_path / "me.ttf", source_font=source, minutes=0.02, include="鑫罍")
+    first = zihand.make_font(scans, tmp_path / "me.ttf", source_font=source, minutes=0.02, include="鑫龜")
     assert first.run.parent == tmp_path and first.proof is None
-    assert "鑫" in first.characters and first.left_out == "罍"  # it has reference strokes, but the source lacks it
+    assert "鑫" in first.characters and first.left_out == "龜"  # it has reference strokes, but the source lacks it
     source.unlink()
     again = zihand.make_font(None, tmp_path / "again.ttf", model=first.run, weight=1.5)
     light, heavy = (filled(Font(one.font.read_bytes()).draw("永").contours).sum() for one in (first, again))

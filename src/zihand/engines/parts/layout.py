@@ -87,8 +87,9 @@ def slips(anchors: Floats, rng: np.random.Generator) -> Floats:
     """Chance moves of a character's anchors, as between two writings. Each stroke has its own, and shares more."""
     waves, phases = rng.normal(0, 1 / SHARED_REACH, (2, 2 * WAVES)), rng.uniform(0, 2 * np.pi, 2 * WAVES)
     shared = np.sin(anchors @ waves + phases).reshape(len(anchors), ANCHORS, WAVES, 2).sum(2) * math.sqrt(2 / WAVES)
-    own = np.linspace(*rng.standard_normal((2, len(anchors), 2)), ANCHORS, axis=1)
-    return SLIP * (shared + own / 2)
+    start, stop = rng.standard_normal((2, len(anchors), 2))
+    moves: Floats = SLIP * (shared + np.linspace(start, stop, ANCHORS, axis=1) / 2)
+    return moves
 
 
 def _observed(fits: Sequence[Fit]) -> tuple[FormBatch, Floats, Floats]:
