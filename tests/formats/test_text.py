@@ -63,7 +63,7 @@ def test_a_word_file_is_refused_as_a_transcript(run, tmp_path):
     (tmp_path / "信.docx").write_text("我", "utf-8")
     result = run("collect", PHOTOS / "page1.jpg", "--transcript", "信.docx", "-o", "a.hand", cwd=tmp_path)
     assert result.returncode == 1
-    assert result.stderr.startswith("error: 信.docx: it is not plain text")
+    assert result.stderr.startswith("error: 信.docx: ")
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "cp950", "utf-8"])

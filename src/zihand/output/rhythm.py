@@ -35,14 +35,14 @@ class Rhythm(NamedTuple):
             spreads = np.array([getattr(page, name) for page in pages if getattr(page, name).samples > 0])
             return Spread(*np.average(spreads, 0, spreads[:, 0]).tolist()) if len(spreads) else None
 
-        gaps = [
+        gap, before, after = [
             min(max(SIZE * spread.mean, CLOSEST), WIDEST) if (spread := pooled(name)) else default
             for name, default in zip(("gap", "before_mark", "after_mark"), usual, strict=False)
         ]
         height, step = pooled("width" if in_columns else "height"), pooled("step")
         size = math.sqrt(max(min(abs(height.deviation), 1) ** 2 - OWN_SIZES**2, 0)) if height else 0
         baseline = SIZE * step.deviation / 2 if step else 0  # a step has two offsets, and each is half the shape's own
-        return cls(*gaps, min(max(size, usual.size), 0.06), min(max(baseline, usual.baseline), 0.045))
+        return cls(gap, before, after, min(max(size, usual.size), 0.06), min(max(baseline, usual.baseline), 0.045))
 
     def room(self, char: str, low: float, high: float) -> tuple[float, float] | None:
         """Where a full-width character's room starts and stops, if its ink does at `low` and `high`.
