@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 import zihand
-from tests.inks import EXAMPLE, PHOTOS
+from tests.inks import EXAMPLE
 from zihand.formats.text import decode
 
 UTF8 = ["谢谢老师★★", "永", "é", "★", "（＾＿＾）", "亍丌兀", "# coding: gbk\n你好", "BMW 很好", "a" * 300_000 + "好"]
@@ -59,9 +59,9 @@ def test_what_is_unsure_or_not_plain_text_is_refused_with_the_cure(tmp_path, dat
         zihand.collect(EXAMPLE / "我.png", tmp_path / "me.hand", transcript=path)
 
 
-def test_a_word_file_is_refused_as_a_transcript(run, tmp_path):
+def test_a_text_that_is_only_named_as_a_word_file_is_refused(run, tmp_path):
     (tmp_path / "信.docx").write_text("我", "utf-8")
-    result = run("collect", PHOTOS / "page1.jpg", "--transcript", "信.docx", "-o", "a.hand", cwd=tmp_path)
+    result = run("write", "me.hand", "信.docx", "-o", "a.pdf", cwd=tmp_path)
     assert result.returncode == 1
     assert result.stderr.startswith("error: 信.docx: ")
 
