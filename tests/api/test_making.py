@@ -32,7 +32,7 @@ def test_the_summary_says_how_to_install_and_improve(example_font):
 
 def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path, monkeypatch):
     stages = {}
-    monkeypatch.setattr("zihand.api.fonts.characters", lambda charset: characters(charset)[::6])
+    monkeypatch.setattr("zihand.api.fonts.characters", lambda charset: characters(charset)[::6] + "天")
 
     def progress(stage, done, total):
         stages[stage] = done, total
@@ -42,6 +42,7 @@ def test_the_api_makes_the_same_glyphs_as_the_command(example_font, tmp_path, mo
     assert stages["Drawing glyphs"] == (len(report.characters) + 2 * (FREQUENT + 62),) * 2
     assert {*report.characters} & {*characters(Charset.GB2312)} == {
         *characters(Charset.GB2312_1)[::6],
+        "天",
         *report.written,
     } & {*characters(Charset.GB2312)}
     web, desktop = TTFont(report.font), TTFont(example_font[1])
