@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -39,8 +40,7 @@ class HandModel(NamedTuple):
 
     composer: Composer
     sizing: Sizing
-    lettering: Lettering
-    letter: Callable[[float], Lettering]  # for any weight
+    lettering: Callable[[float], Lettering]  # for a weight
     broadest: float
 
 
@@ -83,7 +83,7 @@ class PartsEngine(GlyphSource):
         """One with another look, which need not work out the hand again. Neither may learn any more."""
         other, model = copy(self), self._current_model()
         other._seed, other._neatness, other._weight, other.proofs = seed, neatness, weight, {}
-        other._model = model._replace(composer=model.composer.with_neatness(neatness), lettering=model.letter(weight))
+        other._model = model._replace(composer=model.composer.with_neatness(neatness))
         return other
 
     @property
@@ -141,7 +141,7 @@ class PartsEngine(GlyphSource):
             glyph = _as_written(written[variant % len(written)], model, self._weight)
             return as_variant(glyph, variant, rng, len(written))
         if char in lettered() or char in aliases():
-            return as_variant(model.lettering.draw(char, rng, self._own), variant, rng)
+            return as_variant(model.lettering(self._weight).draw(char, rng, self._own), variant, rng)
         return None
 
     def _is_beyond_samples(self, char: str, variant: int) -> bool:
@@ -181,12 +181,13 @@ class PartsEngine(GlyphSource):
                 sizing = Sizing(fits, layout)
                 written = [self._exemplars[char][0].glyph for char in sorted(self._exemplars)]
 
-                def letter(weight: float) -> Lettering:
+                @cache
+                def lettering(weight: float) -> Lettering:
                     return Lettering(fits, layout.slant, sizing.pen * weight, sizing.cell, written)
 
                 fragments = sorted(self._fragments, key=lambda one: (one.fit.char, one.fit.pen))
                 composer = Composer(fits, margins, layout, self._neatness, fragments)
-                self._model = HandModel(composer, sizing, letter(self._weight), letter, broadest(fits))
+                self._model = HandModel(composer, sizing, lettering, broadest(fits))
             return self._model
 
 
@@ -202,5 +203,5 @@ def _as_written(exemplar: Exemplar, model: HandModel, weight: float) -> Glyph:
         extent = box(np.concatenate(glyph.contours))[1].max()
         scale = float(np.clip(model.sizing.cell, 0.55 / extent, 0.9 / extent))
     elif not exemplar.fit:
-        return model.lettering.written(glyph, weight != 1)
+        return model.lettering(weight).written(glyph, weight != 1)
     return glyph.moved(*centred([contour * (1, 1, 0) for contour in glyph.contours], scale))

@@ -44,13 +44,8 @@ SIMPLE_STROKES = 6  # a character of so few is told from its look-alikes by its 
 READ_AS_WELL = 0.75, 0.05  # the quantile of their own samples' margins that a composed character must match
 STRAY_AS_FAR = 0.92, 0.05  # likewise for the longest flourish in each
 RETRIES = 3  # with other pieces
-TIDYING = (
-    (0.6, 0.3),
-    (0.6, 0.6),
-    (0.3, 0.6),
-    (0.3, 0.9),
-    (0.0, 0.9),
-)  # then the boldness and neatness of each further try
+# Then the boldness and neatness of each further try.
+TIDYING = (0.6, 0.3), (0.6, 0.6), (0.3, 0.6), (0.3, 0.9), (0.0, 0.9)
 CARE_BY_STROKES = (4, 5, 8), (0.65, 0.35, 0)  # the least neatness that a character gets
 CARE_BY_FREQUENCY = (-3.8, -3.4), (0, 0.4)  # and by its log10 frequency
 CARE_IF_RARE = 0.4  # and outside the common set, where a reader cannot guess from the outline

@@ -13,8 +13,9 @@ from zihand.documents.model import LIST_INDENT, Formula, Paragraph, Span, Style,
 from zihand.output.pages.glyph_set import GlyphSet
 from zihand.output.pages.line import HALF, Item, Line, Mark, Phrase
 from zihand.output.pages.paper import Paper
+from zihand.output.rhythm import STOPS
 
-HANGING = "，。、．；：？！"  # one of these may stand in the margin, rather than take a character to the next line
+HANGING = STOPS  # one of these may stand in the margin, rather than take a character to the next line
 CLOSING = "”’」』）》"  # and so may these, beside cells
 SHARING = re.compile("[：，][“‘]|[。，？！][”’]")  # pairs that share a cell
 DOUBLE = re.compile("(?<=[^—…])(?=[—…])")  # in cells, a dash or an ellipsis may start a line
