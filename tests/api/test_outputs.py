@@ -178,3 +178,12 @@ def test_its_pages_are_stale_if_they_were_written_with_the_first(hand, earlier, 
     os.utime(second := earlier / f"card-2{suffix}", (1e9 + later,) * 2)
     zihand.write(hand, "一", earlier / f"card{suffix}", **CARD)
     assert second.exists() == stays
+
+
+def test_a_file_that_came_meanwhile_is_refused_unless_it_is_the_very_same(tmp_path):
+    outputs, path = Outputs(None), tmp_path / "永.png"
+    path.write_bytes(b"one")
+    outputs.write({path: b"one"})
+    with pytest.raises(zihand.OutputError):
+        outputs.write({path: b"two"})
+    assert path.read_bytes() == b"one"

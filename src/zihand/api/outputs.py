@@ -65,8 +65,13 @@ class Outputs:
 
         def checked() -> Iterator[tuple[Path, bytes]]:
             for path, data in contents.items() if isinstance(contents, Mapping) else contents:
-                self.check([path])  # one may have come during the work
-                yield path, data
+                try:
+                    self.check([path])  # one may have come during the work
+                except OutputError:
+                    if path == self._named or not _holds(path, data):
+                        raise
+                else:
+                    yield path, data
 
         write_atomically(checked())
         for path in filter(self.own, stale):
@@ -84,6 +89,13 @@ class Outputs:
                 same = (path for path in paths_in(given) if _identity(path) == named)
                 return [path for path in same if is_sample_file(File.on_disk(path)) or is_archive(path)]
         return []
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    """Whether a file needs no writing, as when the same command ran twice at once."""
+    with suppress(OSError):
+        return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    return False
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
