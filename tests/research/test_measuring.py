@@ -109,7 +109,11 @@ def test_evaluate_places_print_and_the_writer_at_its_bounds_and_notices_wrong_ch
     paths = sorted(EXAMPLE.glob("*.png"))
     result = run("evaluate", _copied(paths[::2], tmp_path / "own"), *paths[1::2], "--json")
     own = json.loads(result.stdout)
-    assert own["network"] == "PP-OCRv6 small" and own["top5"] > 0.9 and abs(own["position"]) < 0.15
+    assert own["network"] == "PP-OCRv6 small" and own["top5"] > 0.9
+    # With a hundred on each side, the position moves by about 0.2 from one split to the next.
+    shuffled = (list(np.random.default_rng(seed).permutation(paths)) for seed in range(8))
+    positions = [own["position"], *(zihand.evaluate(one[:100], one[100:]).position for one in shuffled)]
+    assert abs(np.mean(positions)) < 0.15
     squares = np.roll(printed_squares(StrokeSource(), [path.stem for path in paths[1::2]], 128), 1, 0)
     wrong = [Sample.from_image(path.stem, 255 - square) for path, square in zip(paths[1::2], squares, strict=True)]
     found = zihand.evaluate(wrong, paths[1::2])
